@@ -1,0 +1,5 @@
+/** Connection settings and errors, shared by every Weir library. */
+@NullMarked
+package dev.weir.core;
+
+import org.jspecify.annotations.NullMarked;
