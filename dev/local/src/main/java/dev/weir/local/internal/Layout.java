@@ -1,0 +1,24 @@
+package dev.weir.local.internal;
+
+import java.util.List;
+
+/**
+ * The shape of a cluster, which its data depends on.
+ *
+ * @param ports the plain text port of each broker, by broker id
+ */
+record Layout(String clusterId, List<Integer> ports, boolean dedicatedController) {
+  private static final int DEDICATED_CONTROLLER_ID = 1000;
+
+  int brokers() {
+    return ports.size();
+  }
+
+  int controllerId() {
+    return dedicatedController ? DEDICATED_CONTROLLER_ID : 0;
+  }
+
+  int replicationFactor() {
+    return Math.min(3, brokers());
+  }
+}
