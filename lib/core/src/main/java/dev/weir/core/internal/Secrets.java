@@ -1,0 +1,50 @@
+package dev.weir.core.internal;
+
+import dev.weir.core.Cluster;
+import dev.weir.core.WeirException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Pattern;
+
+/** The secret values among a cluster's properties, which no error may repeat. */
+final class Secrets {
+  private static final Pattern SECRET_NAME =
+      Pattern.compile("password|secret|jaas|user\\.info|\\.key$|token$", Pattern.CASE_INSENSITIVE);
+  private static final Pattern JAAS_SECRET =
+      Pattern.compile("(?i)(?:password|secret|token)\\w*\\s*=\\s*[\"']?([^\"'\\s;]+)");
+
+  private final List<String> values;
+
+  private Secrets(List<String> values) {
+    this.values = values;
+  }
+
+  static Secrets of(Cluster cluster) {
+    var values = new ArrayList<String>();
+    cluster
+        .clientProperties()
+        .forEach(
+            (name, value) -> {
+              String text = value.toString();
+              if (SECRET_NAME.matcher(name).find() && !text.isBlank()) {
+                values.add(text);
+                JAAS_SECRET.matcher(text).results().forEach(option -> values.add(option.group(1)));
+              }
+            });
+    return new Secrets(values);
+  }
+
+  /**
+   * An error with the cause attached, unless the cause repeats a secret. Messages are not searched:
+   * blanking a weak password such as "password" in Weir's own words would give it away.
+   */
+  WeirException error(String message, Throwable cause) {
+    return new WeirException(message, isIn(cause) ? null : cause);
+  }
+
+  boolean isIn(Throwable failure) {
+    return KafkaErrors.chain(failure).stream()
+        .map(link -> String.valueOf(link.getMessage()))
+        .anyMatch(message -> values.stream().anyMatch(message::contains));
+  }
+}
