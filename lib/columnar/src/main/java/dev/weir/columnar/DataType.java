@@ -1,0 +1,188 @@
+package dev.weir.columnar;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.weir.core.WeirException;
+import java.util.List;
+
+/**
+ * The type of a column. Every type allows null. {@code toString} gives the SQL spelling. Values are
+ * immutable.
+ */
+public sealed interface DataType {
+  DataType BOOLEAN = new Simple(Kind.BOOLEAN);
+  DataType INT = new Simple(Kind.INT);
+  DataType BIGINT = new Simple(Kind.BIGINT);
+  DataType FLOAT = new Simple(Kind.FLOAT);
+  DataType DOUBLE = new Simple(Kind.DOUBLE);
+  DataType STRING = new Simple(Kind.STRING);
+  DataType BYTES = new Simple(Kind.BYTES);
+  DataType DATE = new Simple(Kind.DATE);
+  DataType TIME = new Simple(Kind.TIME);
+
+  /** A timestamp in milliseconds. */
+  DataType TIMESTAMP = new Timestamp(3);
+
+  Kind kind();
+
+  static Decimal decimal(int precision, int scale) {
+    return new Decimal(precision, scale);
+  }
+
+  static Array array(DataType element) {
+    return new Array(element);
+  }
+
+  static Row row(Field... fields) {
+    return new Row(List.of(fields));
+  }
+
+  static Field field(String name, DataType type) {
+    return new Field(name, type);
+  }
+
+  /** A type without its parameters, to switch on. Each names the Java class of its values. */
+  enum Kind {
+    /** {@link Boolean} */
+    BOOLEAN,
+    /** {@link Integer} */
+    INT,
+    /** {@link Long} */
+    BIGINT,
+    /** {@link Float} */
+    FLOAT,
+    /** {@link Double} */
+    DOUBLE,
+    /** {@link java.math.BigDecimal} */
+    DECIMAL,
+    /** {@link String} */
+    STRING,
+    /** {@code byte[]} */
+    BYTES,
+    /** {@link java.time.LocalDate} */
+    DATE,
+    /** {@link java.time.LocalTime} */
+    TIME,
+    /** {@link java.time.Instant} */
+    TIMESTAMP,
+    /** A {@link java.util.Map} from field names to values, in the fields' order. */
+    ROW,
+    /** {@link List} */
+    ARRAY,
+    /** {@link java.util.Map} */
+    MAP
+  }
+
+  /** A type with no parameters. Use the constants of {@link DataType}. */
+  record Simple(Kind kind) implements DataType {
+    public Simple {
+      switch (kind) {
+        case DECIMAL, TIMESTAMP, ROW, ARRAY, MAP ->
+            throw new IllegalArgumentException(kind + " has parameters");
+        default -> {}
+      }
+    }
+
+    @Override
+    public String toString() {
+      return kind.name();
+    }
+  }
+
+  /** An exact number of {@code precision} digits, {@code scale} of them after the point. */
+  record Decimal(int precision, int scale) implements DataType {
+    public static final int MAX_PRECISION = 38;
+
+    public Decimal {
+      if (precision < 1 || precision > MAX_PRECISION || scale < 0 || scale > precision) {
+        throw new WeirException(
+            "DECIMAL(%d, %d) is not a type: it takes 1 to %d digits, of which 0 or more are after the point."
+                .formatted(precision, scale, MAX_PRECISION));
+      }
+    }
+
+    @Override
+    public Kind kind() {
+      return Kind.DECIMAL;
+    }
+
+    @Override
+    public String toString() {
+      return "DECIMAL(" + precision + ", " + scale + ")";
+    }
+  }
+
+  /** An instant, to 3, 6 or 9 digits of a second. Its calendar fields are those of UTC. */
+  record Timestamp(int precision) implements DataType {
+    public Timestamp {
+      if (precision != 3 && precision != 6 && precision != 9) {
+        throw new WeirException("A TIMESTAMP has a precision of 3, 6 or 9, not " + precision + ".");
+      }
+    }
+
+    @Override
+    public Kind kind() {
+      return Kind.TIMESTAMP;
+    }
+
+    @Override
+    public String toString() {
+      return "TIMESTAMP(" + precision + ")";
+    }
+  }
+
+  /** A named part of a {@link Row}. */
+  record Field(String name, DataType type) {
+    @Override
+    public String toString() {
+      return "`" + name.replace("`", "``") + "` " + type;
+    }
+  }
+
+  /** Named fields in order: a nested object, or the columns of a table. */
+  record Row(List<Field> fields) implements DataType {
+    public Row {
+      fields = List.copyOf(fields);
+    }
+
+    public List<String> names() {
+      return fields.stream().map(Field::name).toList();
+    }
+
+    @Override
+    public Kind kind() {
+      return Kind.ROW;
+    }
+
+    @Override
+    public String toString() {
+      return fields.stream().map(Field::toString).collect(joining(", ", "ROW<", ">"));
+    }
+  }
+
+  /** A list of values of one type. */
+  record Array(DataType element) implements DataType {
+    @Override
+    public Kind kind() {
+      return Kind.ARRAY;
+    }
+
+    @Override
+    public String toString() {
+      return "ARRAY<" + element + ">";
+    }
+  }
+
+  /** Keys and their values, in order. Where a key is repeated, a look-up finds the last. */
+  record MapOf(DataType key, DataType value) implements DataType {
+    @Override
+    public Kind kind() {
+      return Kind.MAP;
+    }
+
+    @Override
+    public String toString() {
+      return "MAP<" + key + ", " + value + ">";
+    }
+  }
+}
