@@ -1,0 +1,60 @@
+package dev.weir.columnar.internal.text;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.weir.columnar.internal.value.BadValueException;
+import dev.weir.columnar.internal.value.Bytes;
+import dev.weir.columnar.internal.value.Decimal128;
+
+/** Runs of ASCII digits, of which numbers and times are made. */
+final class Digits {
+  private Digits() {}
+
+  /** Where the run that starts at {@code from} ends. */
+  static int end(byte[] text, int from, int to) {
+    int at = from;
+    while (at < to && text[at] >= '0' && text[at] <= '9') {
+      at++;
+    }
+    return at;
+  }
+
+  /** The value of a run of at most 18 digits. */
+  static long value(byte[] text, int from, int to) {
+    long value = 0;
+    for (int at = from; at < to; at++) {
+      value = value * 10 + (text[at] - '0');
+    }
+    return value;
+  }
+
+  /** Appends the number without its sign, with zeros in front up to the width. */
+  static void append(long value, int width, Bytes into) {
+    // Negative, as the least long has no positive twin.
+    long rest = value > 0 ? -value : value;
+    int count = width;
+    while (count <= Decimal128.LONG_DIGITS && rest <= -Decimal128.powerOfTen(count)) {
+      count++;
+    }
+    int start = into.extend(count);
+    byte[] array = into.array();
+    for (int at = start + count - 1; at >= start; at--) {
+      array[at] = (byte) ('0' - rest % 10);
+      rest /= 10;
+    }
+  }
+
+  /** Whether the text is this lower-case word, in any letter case. */
+  static boolean spells(byte[] text, int from, int to, String word) {
+    boolean same = to - from == word.length();
+    for (int i = 0; same && i < word.length(); i++) {
+      same = (text[from + i] | 0x20) == word.charAt(i);
+    }
+    return same;
+  }
+
+  static BadValueException bad(byte[] text, int from, int to, String complaint) {
+    String start = new String(text, from, Math.min(to - from, 256), UTF_8);
+    return new BadValueException(BadValueException.quote(start) + " " + complaint);
+  }
+}
