@@ -1,0 +1,42 @@
+package dev.weir.pipeline.internal.source;
+
+import dev.weir.core.Cluster;
+import dev.weir.core.internal.Access;
+import dev.weir.core.internal.Connection;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.acl.AclOperation;
+
+/**
+ * Tells what there is to read. It creates no topic and no group, so read access is enough. Any
+ * thread may call it, and whoever makes it closes it.
+ */
+public final class TopicLookup implements AutoCloseable {
+  private final Connection connection;
+
+  public TopicLookup(Cluster cluster) {
+    connection = Connection.open(cluster);
+  }
+
+  /** The topics that this user may see, without Kafka's internal ones. */
+  public Set<String> topics() {
+    return connection.await(
+        connection.admin().listTopics().names(), Access.cluster(AclOperation.DESCRIBE));
+  }
+
+  /** Each partition in order, from its log start to where a read of committed records ends now. */
+  public List<OffsetRange> ranges(String topic) {
+    return LogRanges.of(
+        connection,
+        IntStream.range(0, connection.describe(topic).partitions().size())
+            .mapToObj(partition -> new TopicPartition(topic, partition))
+            .toList());
+  }
+
+  @Override
+  public void close() {
+    connection.close();
+  }
+}
