@@ -1,0 +1,139 @@
+package dev.weir.cli;
+
+import dev.weir.cli.terminal.JsonLine;
+import dev.weir.core.WeirException;
+import dev.weir.local.LocalKafka;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Option;
+
+@Command(description = "Run a real Kafka on this machine, and keep its data.")
+final class UpCommand extends WeirCommand {
+  @Option(
+      names = "--port",
+      paramLabel = "PORT",
+      description =
+          "The first broker's port, or 0 for a free one. Default: the same as last time, else 9092.")
+  private @Nullable Integer port;
+
+  @Option(
+      names = "--data",
+      paramLabel = "DIR",
+      description = "Where the data is kept. Default: 'data' in WEIR_HOME.")
+  private @Nullable Path data;
+
+  @Option(
+      names = "--brokers",
+      paramLabel = "N",
+      description = "How many brokers. Default: the same as last time, else 1.")
+  private @Nullable Integer brokers;
+
+  @Option(
+      names = "--dedicated-controller",
+      description = "Run the controller as a node of its own.")
+  private boolean dedicatedController;
+
+  @Option(
+      names = {"-d", "--detach"},
+      description = "Return once it is ready, and leave it running until 'weir down'.")
+  private boolean detach;
+
+  @Override
+  boolean runsUntilStopped() {
+    return !detach;
+  }
+
+  @Override
+  int run() throws IOException, InterruptedException {
+    LocalKafka.Builder builder = builder();
+    if (detach) {
+      var detached = new DetachedUp(invocation());
+      announce(detached.start(arguments()));
+      terminal().note("It logs to " + detached.log() + ". Stop it with 'weir down'.");
+    } else {
+      serve(builder);
+    }
+    return ExitCode.OK;
+  }
+
+  private void serve(LocalKafka.Builder builder) throws IOException, InterruptedException {
+    var stopped = new CountDownLatch(1);
+    stop().onRequest(stopped::countDown);
+    try (LocalKafka kafka = builder.start()) {
+      var record =
+          UpRecord.of(
+              invocation().home(), kafka.cluster().bootstrapServers(), directory().toRealPath());
+      // The record goes last, because 'weir down' returns when it is gone.
+      try (var published = record.publish();
+          kafka) {
+        announce(record);
+        while (!stopped.await(100, TimeUnit.MILLISECONDS)) {
+          if (record.isAskedToStop()) {
+            break;
+          }
+        }
+      }
+    }
+    terminal().note("Stopped. The data stays in " + directory() + ".");
+  }
+
+  private void announce(UpRecord up) {
+    if (options().json) {
+      new JsonLine()
+          .with("status", "ready")
+          .with("bootstrap_servers", up.bootstrapServers())
+          .with("data", up.dataDirectory().toString())
+          .with("pid", up.pid())
+          .printTo(terminal());
+    } else {
+      terminal()
+          .print(
+              "ready: Kafka at " + up.bootstrapServers() + " with data in " + up.dataDirectory());
+    }
+    terminal().flush();
+  }
+
+  private Path directory() {
+    return data != null ? data.toAbsolutePath() : invocation().home().resolve("data");
+  }
+
+  private LocalKafka.Builder builder() {
+    LocalKafka.Builder builder = LocalKafka.builder().dataDirectory(directory());
+    try {
+      if (port != null) {
+        builder.port(port);
+      }
+      if (brokers != null) {
+        builder.brokers(brokers);
+      }
+    } catch (WeirException outOfRange) {
+      throw wrongCall(outOfRange.getMessage());
+    }
+    return dedicatedController ? builder.dedicatedController() : builder;
+  }
+
+  /** The same call, for a process in the background. */
+  private List<String> arguments() {
+    var args = new ArrayList<>(List.of("up", "--data=" + directory()));
+    if (port != null) {
+      args.add("--port=" + port);
+    }
+    if (brokers != null) {
+      args.add("--brokers=" + brokers);
+    }
+    if (dedicatedController) {
+      args.add("--dedicated-controller");
+    }
+    if (options().verbose) {
+      args.add("--verbose");
+    }
+    return args;
+  }
+}

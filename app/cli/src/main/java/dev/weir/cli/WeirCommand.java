@@ -1,0 +1,78 @@
+package dev.weir.cli;
+
+import dev.weir.cli.terminal.Terminal;
+import dev.weir.core.Cluster;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.ParameterException;
+
+/**
+ * A subcommand. To add one, extend this, annotate it for picocli, and list it in {@link
+ * RootCommand}. It fails by throwing: a {@code WeirException} exits with 1, {@link #wrongCall} with
+ * 2.
+ */
+abstract class WeirCommand {
+  private record Context(
+      CommandLine parser, Invocation invocation, GlobalOptions options, ClusterChoice clusters) {}
+
+  private @Nullable Context context;
+
+  /** Does the work and returns the exit code. */
+  abstract int run() throws Exception;
+
+  /** Whether Ctrl-C is this command's normal end. Otherwise it means that work was left undone. */
+  boolean runsUntilStopped() {
+    return false;
+  }
+
+  final int execute(CommandLine parser, Invocation invocation, GlobalOptions options)
+      throws Exception {
+    try (var clusters = new ClusterChoice(invocation, options)) {
+      context = new Context(parser, invocation, options, clusters);
+      int exitCode = run();
+      // The results need not wait for a temporary cluster to close.
+      terminal().flush();
+      boolean cutShort = stop().requested() && !runsUntilStopped();
+      return cutShort && exitCode == ExitCode.OK ? stop().exitCode() : exitCode;
+    }
+  }
+
+  final Invocation invocation() {
+    return context().invocation();
+  }
+
+  final Terminal terminal() {
+    return invocation().terminal();
+  }
+
+  final Stop stop() {
+    return invocation().stop();
+  }
+
+  final GlobalOptions options() {
+    return context().options();
+  }
+
+  /** The cluster that the user named, else that of {@code weir up}, else localhost:9092. */
+  final Cluster cluster() {
+    return context().clusters().orLocalhost();
+  }
+
+  /**
+   * As {@link #cluster}, but the last resort is a temporary embedded cluster, which closes when the
+   * command ends. It blocks while that starts, and any thread may call it.
+   */
+  final Cluster clusterOrTemporary() {
+    return context().clusters().orTemporary();
+  }
+
+  final ParameterException wrongCall(String message) {
+    return new ParameterException(context().parser(), message);
+  }
+
+  private Context context() {
+    return Objects.requireNonNull(context, "The command is not running yet.");
+  }
+}
