@@ -32,10 +32,9 @@ final class FloatingText {
   static double parse(byte[] text, int from, int to, boolean single) {
     int start = NumberText.afterSign(text, from, to);
     double magnitude;
-    if (Digits.spells(text, start, to, "nan")) {
+    if (Ascii.spells(text, start, to, "nan")) {
       return Double.NaN;
-    } else if (Digits.spells(text, start, to, "infinity")
-        || Digits.spells(text, start, to, "inf")) {
+    } else if (Ascii.spells(text, start, to, "infinity") || Ascii.spells(text, start, to, "inf")) {
       magnitude = Double.POSITIVE_INFINITY;
     } else {
       magnitude = parseMagnitude(text, from, to, single);
@@ -58,7 +57,7 @@ final class FloatingText {
     int bits = single ? FLOAT_BITS : DOUBLE_BITS;
     if (magnitude == 0 || (magnitude >= LEAST_FIXED_POINT && Math.getExponent(magnitude) < bits)) {
       long whole = (long) magnitude;
-      Digits.append(whole, 1, into);
+      Ascii.appendDigits(whole, 1, into);
       appendFraction(magnitude - (double) whole, bits - Math.getExponent(magnitude), into);
       return;
     }

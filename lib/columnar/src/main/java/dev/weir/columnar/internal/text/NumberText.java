@@ -21,12 +21,12 @@ public final class NumberText {
   /** A whole number, which may be spelled {@code 10.0} or {@code 1e3}. */
   public static long parseLong(byte[] text, int from, int to) {
     int start = afterSign(text, from, to);
-    if (start < to && to - start <= LONG_DIGITS && Digits.end(text, start, to) == to) {
-      long value = Digits.value(text, start, to);
+    if (start < to && to - start <= LONG_DIGITS && Ascii.digitsEnd(text, start, to) == to) {
+      long value = Ascii.digitsValue(text, start, to);
       return text[from] == '-' ? -value : value;
     }
     if (!fitsScale(text, from, to, 0)) {
-      throw Digits.bad(text, from, to, "is not a whole number");
+      throw Ascii.bad(text, from, to, "is not a whole number");
     }
     return parseScaled(text, from, to, 0);
   }
@@ -46,7 +46,7 @@ public final class NumberText {
       }
       return text[from] == '-' ? negated : Math.negateExact(negated);
     } catch (ArithmeticException overflow) {
-      throw Digits.bad(text, from, to, "is out of range");
+      throw Ascii.bad(text, from, to, "is out of range");
     }
   }
 
@@ -112,7 +112,7 @@ public final class NumberText {
     if (value < 0) {
       into.append((byte) '-');
     }
-    Digits.append(value, 1, into);
+    Ascii.appendDigits(value, 1, into);
   }
 
   /**
@@ -130,17 +130,21 @@ public final class NumberText {
 
   /** With no exponent, and as many digits after the point as the scale. */
   public static void appendDecimal(Decimal128 value, Bytes into) {
-    int scale = value.scale();
-    if (!value.isCompact() || scale > LONG_DIGITS) {
-      into.append(value.toString());
+    appendDecimal(value.high(), value.low(), value.scale(), into);
+  }
+
+  /** The same, from the parts of a {@link Decimal128}. */
+  public static void appendDecimal(long high, long low, int scale, Bytes into) {
+    if (high != low >> 63 || scale > LONG_DIGITS) {
+      into.append(Decimal128.toBigDecimal(high, low, scale).toPlainString());
       return;
     }
-    if (value.signum() < 0) {
+    if (low < 0) {
       into.append((byte) '-');
     }
-    Digits.append(value.low() / powerOfTen(scale), 1, into);
+    Ascii.appendDigits(low / powerOfTen(scale), 1, into);
     if (scale > 0) {
-      Digits.append(value.low() % powerOfTen(scale), scale, into.append((byte) '.'));
+      Ascii.appendDigits(low % powerOfTen(scale), scale, into.append((byte) '.'));
     }
   }
 
@@ -151,18 +155,19 @@ public final class NumberText {
   /** Checks the whole number, and returns where its digits end and its exponent starts. */
   static int mantissaEnd(byte[] text, int from, int to) {
     int start = afterSign(text, from, to);
-    int end = Digits.end(text, start, to);
+    int end = Ascii.digitsEnd(text, start, to);
     boolean valid = end > start;
     if (end < to && text[end] == '.') {
-      end = Digits.end(text, end + 1, to);
+      end = Ascii.digitsEnd(text, end + 1, to);
       valid = end > start + 1;
     }
     if (end < to) {
       int exponent = afterSign(text, end + 1, to);
-      valid &= (text[end] | 0x20) == 'e' && exponent < to && Digits.end(text, exponent, to) == to;
+      valid &=
+          (text[end] | 0x20) == 'e' && exponent < to && Ascii.digitsEnd(text, exponent, to) == to;
     }
     if (!valid) {
-      throw Digits.bad(text, from, to, "is not a number");
+      throw Ascii.bad(text, from, to, "is not a number");
     }
     return end;
   }
@@ -170,7 +175,7 @@ public final class NumberText {
   /** How many of the digits lie before the point, once the exponent has moved it. */
   static long wholeDigits(byte[] text, int from, int mantissaEnd, int to) {
     int start = afterSign(text, from, to);
-    int written = Digits.end(text, start, mantissaEnd) - start;
+    int written = Ascii.digitsEnd(text, start, mantissaEnd) - start;
     if (mantissaEnd == to) {
       return written;
     }
@@ -182,6 +187,6 @@ public final class NumberText {
   }
 
   static BadValueException doesNotFit(byte[] text, int from, int to, DataType type) {
-    return Digits.bad(text, from, to, "does not fit " + type);
+    return Ascii.bad(text, from, to, "does not fit " + type);
   }
 }

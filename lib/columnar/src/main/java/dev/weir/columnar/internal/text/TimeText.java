@@ -39,7 +39,7 @@ public final class TimeText {
     long nanos = parted ? nanosOfDay(text, dateEnd + 1, timeEnd) : INVALID;
     int offset = offsetSeconds(text, timeEnd, to);
     if (nanos == INVALID || offset == INVALID) {
-      throw Digits.bad(text, from, to, "is not a time such as 2026-03-04 15:30:00+01:00");
+      throw Ascii.bad(text, from, to, "is not a time such as 2026-03-04 15:30:00+01:00");
     }
     return Ticks.of(
         seconds + nanos / NANOS_PER_SECOND - offset, (int) (nanos % NANOS_PER_SECOND), precision);
@@ -54,14 +54,14 @@ public final class TimeText {
   public static long parseTime(byte[] text, int from, int to) {
     long nanos = timeEnd(text, from, to) == to ? nanosOfDay(text, from, to) : INVALID;
     if (nanos == INVALID) {
-      throw Digits.bad(text, from, to, "is not a time of day such as 15:30:00");
+      throw Ascii.bad(text, from, to, "is not a time of day such as 15:30:00");
     }
     return nanos;
   }
 
   /** Where the year-first date at the start of the text ends, or -1. The day need not exist. */
   public static int dateEnd(byte[] text, int from, int to) {
-    int yearEnd = Digits.end(text, from, to);
+    int yearEnd = Ascii.digitsEnd(text, from, to);
     return yearEnd - from == YEAR_DIGITS ? afterTwoParts(text, yearEnd, to, 2) : -1;
   }
 
@@ -71,7 +71,7 @@ public final class TimeText {
     while (point < to && text[point] != '.' && text[point] != ',') {
       point++;
     }
-    int end = Digits.end(text, point + 1, to);
+    int end = Ascii.digitsEnd(text, point + 1, to);
     while (end > point + 1 && text[end - 1] == '0') {
       end--;
     }
@@ -86,16 +86,16 @@ public final class TimeText {
   /** As in {@code 15:30:00}, then 3, 6 or 9 digits of a fraction that is not zero. */
   public static void appendTime(long nanosOfDay, Bytes into) {
     long seconds = nanosOfDay / NANOS_PER_SECOND;
-    Digits.append(seconds / 3600, 2, into);
-    Digits.append(seconds / 60 % 60, 2, into.append((byte) ':'));
-    Digits.append(seconds % 60, 2, into.append((byte) ':'));
+    Ascii.appendDigits(seconds / 3600, 2, into);
+    Ascii.appendDigits(seconds / 60 % 60, 2, into.append((byte) ':'));
+    Ascii.appendDigits(seconds % 60, 2, into.append((byte) ':'));
     long fraction = nanosOfDay % NANOS_PER_SECOND;
     if (fraction != 0) {
       int width = NANO_DIGITS;
       for (; fraction % 1000 == 0; width -= 3) {
         fraction /= 1000;
       }
-      Digits.append(fraction, width, into.append((byte) '.'));
+      Ascii.appendDigits(fraction, width, into.append((byte) '.'));
     }
   }
 
@@ -123,9 +123,9 @@ public final class TimeText {
     if (year < 0 || year > 9999) {
       into.append((byte) (year < 0 ? '-' : '+'));
     }
-    Digits.append(year, YEAR_DIGITS, into);
-    Digits.append(date.getMonthValue(), 2, into.append((byte) '-'));
-    Digits.append(date.getDayOfMonth(), 2, into.append((byte) '-'));
+    Ascii.appendDigits(year, YEAR_DIGITS, into);
+    Ascii.appendDigits(date.getMonthValue(), 2, into.append((byte) '-'));
+    Ascii.appendDigits(date.getDayOfMonth(), 2, into.append((byte) '-'));
   }
 
   /** The end of a date's second and third part, each after the same separator, or -1. */
@@ -133,20 +133,20 @@ public final class TimeText {
     if (at == to || (text[at] != '-' && text[at] != '/' && text[at] != '.')) {
       return -1;
     }
-    int second = Digits.end(text, at + 1, to);
+    int second = Ascii.digitsEnd(text, at + 1, to);
     if (second == at + 1 || second > at + 3 || second == to || text[second] != text[at]) {
       return -1;
     }
-    int third = Digits.end(text, second + 1, to);
+    int third = Ascii.digitsEnd(text, second + 1, to);
     return third > second + 1 && third <= second + 1 + longestLast ? third : -1;
   }
 
   private static long epochDay(byte[] text, int from, int dateEnd, int to) {
     if (dateEnd < 0) {
-      int first = Digits.end(text, from, to);
+      int first = Ascii.digitsEnd(text, from, to);
       boolean yearLast =
           first > from && first <= from + 2 && afterTwoParts(text, first, to, YEAR_DIGITS) >= 0;
-      throw Digits.bad(
+      throw Ascii.bad(
           text,
           from,
           to,
@@ -155,27 +155,27 @@ public final class TimeText {
               : "is not a date such as 2026-03-04");
     }
     int monthStart = from + YEAR_DIGITS + 1;
-    int monthEnd = Digits.end(text, monthStart, dateEnd);
-    int year = (int) Digits.value(text, from, from + YEAR_DIGITS);
-    int month = (int) Digits.value(text, monthStart, monthEnd);
-    int day = (int) Digits.value(text, monthEnd + 1, dateEnd);
+    int monthEnd = Ascii.digitsEnd(text, monthStart, dateEnd);
+    int year = (int) Ascii.digitsValue(text, from, from + YEAR_DIGITS);
+    int month = (int) Ascii.digitsValue(text, monthStart, monthEnd);
+    int day = (int) Ascii.digitsValue(text, monthEnd + 1, dateEnd);
     if (month < 1 || month > 12 || day < 1 || day > Month.of(month).length(Year.isLeap(year))) {
-      throw Digits.bad(text, from, to, "names a day that does not exist");
+      throw Ascii.bad(text, from, to, "names a day that does not exist");
     }
     return LocalDate.of(year, month, day).toEpochDay();
   }
 
   private static int timeEnd(byte[] text, int from, int to) {
-    int at = Digits.end(text, from, to);
+    int at = Ascii.digitsEnd(text, from, to);
     while (at < to && (text[at] == ':' || text[at] == '.' || text[at] == ',')) {
-      at = Digits.end(text, at + 1, to);
+      at = Ascii.digitsEnd(text, at + 1, to);
     }
     return at;
   }
 
   private static long nanosOfDay(byte[] text, int from, int to) {
-    int at = Digits.end(text, from, to);
-    long hour = at == from || at > from + 2 ? 24 : Digits.value(text, from, at);
+    int at = Ascii.digitsEnd(text, from, to);
+    long hour = at == from || at > from + 2 ? 24 : Ascii.digitsValue(text, from, at);
     int minute = sixtieths(text, at, to);
     at += 3;
     int second = at == to ? 0 : sixtieths(text, at, to);
@@ -188,10 +188,11 @@ public final class TimeText {
       return nanos;
     }
     int count = Math.min(NANO_DIGITS, to - at - 1);
-    if (text[at] == ':' || count == 0 || Digits.end(text, at + 1, to) != to) {
+    if (text[at] == ':' || count == 0 || Ascii.digitsEnd(text, at + 1, to) != to) {
       return INVALID;
     }
-    return nanos + Digits.value(text, at + 1, at + 1 + count) * powerOfTen(NANO_DIGITS - count);
+    return nanos
+        + Ascii.digitsValue(text, at + 1, at + 1 + count) * powerOfTen(NANO_DIGITS - count);
   }
 
   /** The minutes or seconds after the colon at this place. */
@@ -199,33 +200,33 @@ public final class TimeText {
     boolean valid =
         colon < to
             && text[colon] == ':'
-            && Digits.end(text, colon + 1, to) == colon + 3
+            && Ascii.digitsEnd(text, colon + 1, to) == colon + 3
             && text[colon + 1] < '6';
-    return valid ? (int) Digits.value(text, colon + 1, colon + 3) : INVALID;
+    return valid ? (int) Ascii.digitsValue(text, colon + 1, colon + 3) : INVALID;
   }
 
   private static int offsetSeconds(byte[] text, int from, int to) {
     int at = from < to && text[from] == ' ' ? from + 1 : from;
     if (from == to
-        || Digits.spells(text, at, to, "z")
-        || Digits.spells(text, at, to, "utc")
-        || Digits.spells(text, at, to, "gmt")) {
+        || Ascii.spells(text, at, to, "z")
+        || Ascii.spells(text, at, to, "utc")
+        || Ascii.spells(text, at, to, "gmt")) {
       return 0;
     }
     if (at == to || (text[at] != '+' && text[at] != '-')) {
       return INVALID;
     }
-    int end = Digits.end(text, at + 1, to);
+    int end = Ascii.digitsEnd(text, at + 1, to);
     int hourEnd = at + 3;
     int minutes;
     if (end == to && (end == hourEnd || end == hourEnd + 2)) {
-      minutes = (int) Digits.value(text, hourEnd, to);
+      minutes = (int) Ascii.digitsValue(text, hourEnd, to);
     } else if (end == hourEnd && to == hourEnd + 3) {
       minutes = sixtieths(text, hourEnd, to);
     } else {
       return INVALID;
     }
-    int hours = (int) Digits.value(text, at + 1, hourEnd);
+    int hours = (int) Ascii.digitsValue(text, at + 1, hourEnd);
     if (hours > 18 || minutes == INVALID || minutes > 59) {
       return INVALID;
     }

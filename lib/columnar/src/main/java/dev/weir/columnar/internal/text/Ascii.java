@@ -6,12 +6,12 @@ import dev.weir.columnar.internal.value.BadValueException;
 import dev.weir.columnar.internal.value.Bytes;
 import dev.weir.columnar.internal.value.Decimal128;
 
-/** Runs of ASCII digits, of which numbers and times are made. */
-final class Digits {
-  private Digits() {}
+/** The digits and words of which numbers and times are made. */
+public final class Ascii {
+  private Ascii() {}
 
-  /** Where the run that starts at {@code from} ends. */
-  static int end(byte[] text, int from, int to) {
+  /** Where the run of digits that starts at {@code from} ends. */
+  public static int digitsEnd(byte[] text, int from, int to) {
     int at = from;
     while (at < to && text[at] >= '0' && text[at] <= '9') {
       at++;
@@ -20,7 +20,7 @@ final class Digits {
   }
 
   /** The value of a run of at most 18 digits. */
-  static long value(byte[] text, int from, int to) {
+  static long digitsValue(byte[] text, int from, int to) {
     long value = 0;
     for (int at = from; at < to; at++) {
       value = value * 10 + (text[at] - '0');
@@ -29,7 +29,7 @@ final class Digits {
   }
 
   /** Appends the number without its sign, with zeros in front up to the width. */
-  static void append(long value, int width, Bytes into) {
+  static void appendDigits(long value, int width, Bytes into) {
     // Negative, as the least long has no positive twin.
     long rest = value > 0 ? -value : value;
     int count = width;
@@ -45,7 +45,7 @@ final class Digits {
   }
 
   /** Whether the text is this lower-case word, in any letter case. */
-  static boolean spells(byte[] text, int from, int to, String word) {
+  public static boolean spells(byte[] text, int from, int to, String word) {
     boolean same = to - from == word.length();
     for (int i = 0; same && i < word.length(); i++) {
       same = (text[from + i] | 0x20) == word.charAt(i);
@@ -53,7 +53,8 @@ final class Digits {
     return same;
   }
 
-  static BadValueException bad(byte[] text, int from, int to, String complaint) {
+  /** The text in quotes, then what is wrong with it. */
+  public static BadValueException bad(byte[] text, int from, int to, String complaint) {
     String start = new String(text, from, Math.min(to - from, 256), UTF_8);
     return new BadValueException(BadValueException.quote(start) + " " + complaint);
   }

@@ -1,0 +1,92 @@
+package dev.weir.columnar.internal.format;
+
+import dev.weir.columnar.DataType;
+import dev.weir.columnar.internal.batch.Column;
+import dev.weir.columnar.internal.batch.ListColumn;
+import dev.weir.columnar.internal.batch.Problems;
+import dev.weir.columnar.internal.batch.StructColumn;
+import dev.weir.columnar.internal.text.Ascii;
+import dev.weir.columnar.internal.value.Bytes;
+
+/** Converts JSON values, which the scanner has checked, and appends them to one column. */
+abstract class JsonReader {
+  /**
+   * What the readers of one decoder share.
+   *
+   * @param scratch holds one scalar at a time
+   */
+  record Context(ValueFormat.Json format, JsonScanner scanner, Bytes scratch, Problems problems) {}
+
+  final Context context;
+  final JsonScanner scanner;
+  private final Column column;
+  private final String path;
+  private boolean warned;
+
+  /** The path names the field in messages, as in {@code items[].price}. */
+  JsonReader(Context context, Column column, String path) {
+    this.context = context;
+    this.scanner = context.scanner();
+    this.column = column;
+    this.path = path;
+  }
+
+  static JsonReader of(Context context, Column column, String path) {
+    return switch (column.type().kind()) {
+      case ROW ->
+          new JsonRowReader(
+              context, (StructColumn) column, path, ((DataType.Row) column.type()).names());
+      case ARRAY, MAP -> new JsonListReader(context, (ListColumn) column, path);
+      case INT, BIGINT, FLOAT, DOUBLE, DECIMAL -> new JsonNumberReader(context, column, path);
+      case DATE, TIME, TIMESTAMP -> new JsonTimeReader(context, column, path);
+      case BOOLEAN -> new JsonScalarReader.OfBoolean(context, column, path);
+      case STRING -> new JsonScalarReader.OfString(context, column, path);
+      case BYTES -> new JsonScalarReader.OfBytes(context, column, path);
+    };
+  }
+
+  /** What the value with this first byte is. */
+  static String kindOf(int first) {
+    return switch (first) {
+      case '{' -> "an object";
+      case '[' -> "an array";
+      case '"' -> "a string";
+      case 't', 'f' -> "a boolean";
+      default -> "a number";
+    };
+  }
+
+  /** Appends the value that lies here, or throws {@link MisfitException}. */
+  final void read(int from, int to) {
+    if (scanner.data()[from] == 'n') {
+      column.appendNull();
+    } else {
+      readValue(from, to);
+    }
+  }
+
+  abstract void readValue(int from, int to);
+
+  final MisfitException misfit(String reason) {
+    // A whole ROW would bury the rest of the message.
+    DataType type = column.type();
+    boolean nested = column instanceof StructColumn || column instanceof ListColumn;
+    return new MisfitException(
+        "the field `" + path + "` is " + (nested ? type.kind() : type) + ", but " + reason);
+  }
+
+  final MisfitException wrongKind(int from, int to) {
+    byte[] json = scanner.data();
+    return misfit(Ascii.bad(json, from, to, "is " + kindOf(json[from])).getMessage());
+  }
+
+  /** A field warns once. */
+  final boolean mayWarn() {
+    return !warned;
+  }
+
+  final void warn(String remark) {
+    warned = true;
+    context.problems().warn("The field `" + path + "` " + remark);
+  }
+}
