@@ -1,4 +1,4 @@
-/** Connection settings and errors, shared by every Weir library. */
+/** Connection settings, errors and topics, shared by every Weir library. */
 @NullMarked
 package dev.weir.core;
 

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Optional;
 import org.apache.kafka.clients.ClientUtils;
 import org.apache.kafka.clients.admin.AdminClientConfig;
+import org.apache.kafka.common.errors.AuthenticationException;
 import org.apache.kafka.common.message.SaslHandshakeRequestData;
 import org.apache.kafka.common.metrics.Metrics;
 import org.apache.kafka.common.network.ChannelState;
@@ -98,6 +99,11 @@ final class BrokerProbe implements AutoCloseable {
       }
       return Optional.empty();
     } catch (IOException e) {
+      for (Throwable cause : KafkaErrors.chain(e)) {
+        if (cause instanceof AuthenticationException couldNotBegin) {
+          throw couldNotBegin;
+        }
+      }
       return Optional.empty();
     }
   }

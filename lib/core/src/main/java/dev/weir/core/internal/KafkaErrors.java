@@ -127,6 +127,11 @@ final class KafkaErrors {
       return "%s does not accept this SASL mechanism: %s Set sasl.mechanism to one that it does."
           .formatted(cluster, sentence(failure));
     }
+    if (chain(failure).stream().anyMatch(link -> sentence(link).contains("create SaslClient"))) {
+      return ("The login module in sasl.jaas.config has no sasl.mechanism '%s'. PlainLoginModule has"
+              + " PLAIN, and ScramLoginModule has SCRAM-SHA-256 and SCRAM-SHA-512.")
+          .formatted(cluster.property("sasl.mechanism").orElse("GSSAPI"));
+    }
     if (failure instanceof IllegalSaslStateException) {
       return "%s does not use SASL on this port. Set security.protocol=%s, or use its SASL port."
           .formatted(cluster, Security.of(cluster).withSasl(false));

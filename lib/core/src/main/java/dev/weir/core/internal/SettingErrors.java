@@ -51,15 +51,16 @@ final class SettingErrors {
   }
 
   private static boolean isAboutJaas(Throwable root) {
-    return Arrays.stream(root.getStackTrace())
-        .anyMatch(
-            frame -> frame.getClassName().startsWith("org.apache.kafka.common.security.Jaas"));
+    return String.valueOf(root.getMessage()).startsWith("No LoginModule found")
+        || Arrays.stream(root.getStackTrace())
+            .anyMatch(
+                frame -> frame.getClassName().startsWith("org.apache.kafka.common.security.Jaas"));
   }
 
   private static String jaas(Cluster cluster) {
     String problem =
         cluster.property("sasl.jaas.config").isPresent()
-            ? "sasl.jaas.config is malformed, or names a login module that is not allowed."
+            ? "sasl.jaas.config is malformed, or names a login module that is unknown or not allowed."
             : "security.protocol asks for SASL, but sasl.jaas.config is not set.";
     return problem + " Write it with its quotes and its final semicolon, like: " + JAAS_EXAMPLE;
   }
