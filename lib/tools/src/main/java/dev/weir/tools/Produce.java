@@ -1,0 +1,220 @@
+package dev.weir.tools;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.weir.core.Cluster;
+import dev.weir.core.WeirException;
+import dev.weir.core.internal.Connection;
+import dev.weir.tools.internal.produce.Delivery;
+import dev.weir.tools.internal.produce.Destination;
+import dev.weir.tools.internal.produce.Shaping;
+import dev.weir.tools.internal.read.Draft;
+import dev.weir.tools.internal.read.Generated;
+import dev.weir.tools.internal.read.ReadContext;
+import dev.weir.tools.internal.read.RecordReader;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.common.header.Header;
+import org.apache.kafka.common.header.internals.RecordHeader;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Writes a file or a stream to a topic.
+ *
+ * <pre>{@code
+ * Produce.to(cluster, "orders").key("id").send(Input.file(Path.of("orders.jsonl")));
+ * }</pre>
+ *
+ * <p>A call that sends returns the number of records only when the cluster has acknowledged all of
+ * them. If it stops part-way, it throws a {@link ProduceException} with the counts. A key goes to
+ * the partition that Kafka's Java client picks, and records with no key take turns.
+ *
+ * <p>For use by one thread, which also runs the listeners. Interrupt it to stop. There is nothing
+ * to close.
+ */
+public final class Produce {
+  private static final Logger LOG = LoggerFactory.getLogger(Produce.class);
+
+  private final Cluster cluster;
+  private final String topic;
+  private final List<Header> headers = new ArrayList<>();
+  private @Nullable String keyField;
+  private @Nullable String keySeparator;
+  private @Nullable String timestampField;
+  private @Nullable TimeUnit timestampUnit;
+  private @Nullable NewTopic topicToCreate;
+  private boolean repartition;
+  private Consumer<Progress> onProgress = progress -> {};
+  private Consumer<String> onWarning = LOG::warn;
+
+  private Produce(Cluster cluster, String topic) {
+    this.cluster = cluster;
+    this.topic = topic;
+  }
+
+  public static Produce to(Cluster cluster, String topic) {
+    return new Produce(cluster, topic);
+  }
+
+  /** Takes the key from this field of each JSON value or CSV row. Dots lead into nested objects. */
+  public Produce key(String field) {
+    this.keyField = field;
+    return this;
+  }
+
+  /** Cuts each line at the first separator, into the key and the value. */
+  public Produce keySeparator(String separator) {
+    if (separator.isEmpty()) {
+      throw new WeirException("The key separator cannot be empty.");
+    }
+    this.keySeparator = separator;
+    return this;
+  }
+
+  /**
+   * Takes the timestamp from this field: a year-first time, or milliseconds since 1970. A number
+   * that looks like seconds draws a warning.
+   */
+  public Produce timestamp(String field) {
+    this.timestampField = field;
+    return this;
+  }
+
+  /** Like {@link #timestamp(String)}, where numbers are in this unit. */
+  public Produce timestamp(String field, TimeUnit unit) {
+    this.timestampUnit = unit;
+    return timestamp(field);
+  }
+
+  /** Adds a header to every record. A name may be repeated. */
+  public Produce header(String name, String value) {
+    headers.add(new RecordHeader(name, value.getBytes(UTF_8)));
+    return this;
+  }
+
+  /** Creates the topic if it is missing, with the cluster's defaults. */
+  public Produce createTopic() {
+    this.topicToCreate = new NewTopic(topic, Optional.empty(), Optional.empty());
+    return this;
+  }
+
+  /** Creates the topic if it is missing, with this many partitions. */
+  public Produce createTopic(int partitions) {
+    this.topicToCreate = newTopic(partitions);
+    return this;
+  }
+
+  /** Places envelopes by their keys, in place of the partitions that they name. */
+  public Produce repartition() {
+    this.repartition = true;
+    return this;
+  }
+
+  /** Hears of progress several times a second while records flow, and at the end. */
+  public Produce onProgress(Consumer<Progress> listener) {
+    this.onProgress = listener;
+    return this;
+  }
+
+  /** Hears of input that is accepted but looks like a mistake. By default that is logged. */
+  public Produce onWarning(Consumer<String> listener) {
+    this.onWarning = listener;
+    return this;
+  }
+
+  /** Sends every record of the input. Input with no format is read as lines. */
+  public long send(Input input) {
+    checkOptionsFit(input.formatOr(Format.LINES));
+    return deliver(context -> input.open(Format.LINES, context), topicToCreate, false);
+  }
+
+  /** Sends the values {@code TEXT 1} to {@code TEXT count}. */
+  public long sendNumbered(long count, String text) {
+    checkOptionsFit(Format.LINES);
+    return deliver(
+        context -> new Generated(count, n -> Draft.of((text + " " + n).getBytes(UTF_8))),
+        topicToCreate,
+        false);
+  }
+
+  /** Sends a tombstone, which is a record with no value, for each key. */
+  public long sendTombstones(List<String> keys) {
+    return deliver(
+        context ->
+            new Generated(
+                keys.size(), n -> Draft.of(null).withKey(keys.get((int) n - 1).getBytes(UTF_8))),
+        topicToCreate,
+        false);
+  }
+
+  /**
+   * Makes the topic hold exactly this input. A missing topic is created, by default with one
+   * partition so that the order is kept, and one that already holds records is refused. Input with
+   * no format is read as JSON.
+   */
+  public long load(Input input) {
+    checkOptionsFit(input.formatOr(Format.JSON));
+    return deliver(
+        context -> input.open(Format.JSON, context),
+        topicToCreate == null ? newTopic(1) : topicToCreate,
+        true);
+  }
+
+  private NewTopic newTopic(int partitions) {
+    return new NewTopic(topic, Optional.of(partitions), Optional.empty());
+  }
+
+  private void checkOptionsFit(Format format) {
+    if (keySeparator != null && keyField != null) {
+      throw new WeirException("A key comes from --key or from --key-separator. Give only one.");
+    }
+    if (keySeparator != null && format != Format.LINES) {
+      throw new WeirException(
+          "--key-separator cuts plain lines. Give --format lines, or name a field with --key.");
+    }
+  }
+
+  private long deliver(
+      Function<ReadContext, RecordReader> input, @Nullable NewTopic toCreate, boolean loading) {
+    try (var kafka = Connection.open(cluster)) {
+      Destination destination = Destination.prepare(kafka, topic, toCreate, loading);
+      var shaping =
+          new Shaping(
+              keyField,
+              keySeparator,
+              timestampField,
+              timestampUnit,
+              headers,
+              repartition,
+              onWarning);
+      Delivery.Outcome outcome =
+          new Delivery(kafka, destination, shaping, onProgress, onWarning).run(input);
+      WeirException failure = outcome.failure();
+      if (failure == null) {
+        return outcome.written();
+      }
+      throw new ProduceException(
+          failure.getMessage() + "\n" + counts(outcome, loading),
+          failure.getCause(),
+          outcome.written(),
+          outcome.notWritten(),
+          outcome.unknown());
+    }
+  }
+
+  private String counts(Delivery.Outcome outcome, boolean loading) {
+    String counts =
+        "Records in '%s': %s written, %s not written, %s unknown. Any later input was not sent."
+            .formatted(topic, outcome.written(), outcome.notWritten(), outcome.unknown());
+    return loading && outcome.written() + outcome.unknown() > 0
+        ? counts + " Before loading into this cluster again, run: weir topics delete " + topic
+        : counts;
+  }
+}

@@ -1,0 +1,130 @@
+package dev.weir.tools.internal.produce;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.weir.core.internal.Times;
+import dev.weir.tools.internal.read.BadRecord;
+import dev.weir.tools.internal.read.Draft;
+import java.math.BigDecimal;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.apache.kafka.common.header.Header;
+import org.jspecify.annotations.Nullable;
+
+/** Gives each record the key, timestamp and headers that the user asked for. */
+public final class Shaping {
+  private static final Pattern NUMBER =
+      Pattern.compile("-?\\d{1,19}(?:\\.\\d{1,18})?(?:[eE]\\+?\\d{1,2})?");
+
+  /** As milliseconds this is in 1973, and as seconds in the year 5138. */
+  private static final long LIKELY_SECONDS_BELOW = 100_000_000_000L;
+
+  /** As milliseconds this is in the year 5138. */
+  private static final long LATEST_MILLIS = 1000 * LIKELY_SECONDS_BELOW;
+
+  private final @Nullable JsonField keyField;
+  private final byte @Nullable [] keySeparator;
+  private final @Nullable JsonField timestampField;
+  private final BigDecimal millisPerUnit;
+  private final List<Header> headers;
+  private final boolean repartition;
+  private final Consumer<String> onWarning;
+  private boolean suspectSeconds;
+
+  public Shaping(
+      @Nullable String keyField,
+      @Nullable String keySeparator,
+      @Nullable String timestampField,
+      @Nullable TimeUnit timestampUnit,
+      List<Header> headers,
+      boolean repartition,
+      Consumer<String> onWarning) {
+    this.keyField = keyField == null ? null : new JsonField("--key", keyField);
+    this.keySeparator = keySeparator == null ? null : keySeparator.getBytes(UTF_8);
+    this.timestampField =
+        timestampField == null ? null : new JsonField("--timestamp", timestampField);
+    TimeUnit unit = Objects.requireNonNullElse(timestampUnit, TimeUnit.MILLISECONDS);
+    this.millisPerUnit = BigDecimal.valueOf(unit.toNanos(1)).movePointLeft(6);
+    this.suspectSeconds = timestampUnit == null;
+    this.headers = List.copyOf(headers);
+    this.repartition = repartition;
+    this.onWarning = onWarning;
+  }
+
+  Draft apply(Draft read) {
+    byte[] key = read.key();
+    byte[] value = read.value();
+    Long timestamp = read.timestamp();
+    if (value != null) {
+      if (keySeparator != null) {
+        int at = indexOf(keySeparator, value);
+        key = Arrays.copyOf(value, at);
+        value = Arrays.copyOfRange(value, at + keySeparator.length, value.length);
+      }
+      if (keyField != null) {
+        key = keyField.in(value);
+      }
+      if (timestampField != null) {
+        timestamp = millis(timestampField, value);
+      }
+    }
+    return new Draft(
+        key, value, allHeaders(read), timestamp, repartition ? null : read.partition());
+  }
+
+  private List<Header> allHeaders(Draft read) {
+    return read.headers().isEmpty()
+        ? headers
+        : Stream.concat(read.headers().stream(), headers.stream()).toList();
+  }
+
+  private static int indexOf(byte[] separator, byte[] line) {
+    for (int at = 0; at + separator.length <= line.length; at++) {
+      if (line[at] == separator[0]
+          && Arrays.equals(line, at, at + separator.length, separator, 0, separator.length)) {
+        return at;
+      }
+    }
+    throw new BadRecord(
+        "The line has no key separator %s. Add one, or change --key-separator."
+            .formatted(BadRecord.quote(new String(separator, UTF_8).replace("\t", "\\t"))));
+  }
+
+  private long millis(JsonField field, byte[] value) {
+    byte[] content = field.in(value);
+    String text = content == null ? "null" : new String(content, UTF_8);
+    if (!NUMBER.matcher(text).matches()) {
+      return Times.tryParse(text)
+          .map(Instant::toEpochMilli)
+          .orElseThrow(
+              () ->
+                  notATime(
+                      field,
+                      text,
+                      "Write it like 2026-03-04T09:30:00Z, or as milliseconds since 1970."));
+    }
+    BigDecimal millis = new BigDecimal(text).multiply(millisPerUnit);
+    if (millis.abs().compareTo(BigDecimal.valueOf(LATEST_MILLIS)) > 0) {
+      throw notATime(field, text, "It is too large. Give its unit, as in --timestamp-unit us.");
+    }
+    if (suspectSeconds && millis.signum() > 0 && millis.longValue() < LIKELY_SECONDS_BELOW) {
+      suspectSeconds = false;
+      onWarning.accept(
+          "The timestamp %s looks like seconds, but is read as milliseconds: %s. For seconds, give %s."
+              .formatted(text, Times.format(millis.longValue()), "--timestamp-unit s"));
+    }
+    return millis.longValue();
+  }
+
+  private static BadRecord notATime(JsonField field, String text, String advice) {
+    return new BadRecord(
+        "%s in field '%s' is not a time. %s"
+            .formatted(BadRecord.quote(text), field.path(), advice));
+  }
+}
