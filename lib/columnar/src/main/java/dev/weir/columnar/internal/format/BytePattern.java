@@ -19,6 +19,16 @@ class BytePattern {
   private long secondMask;
   private final Bytes tail = new Bytes();
 
+  /** The highest bits are the best mixed. */
+  static long hash(byte[] data, int from, int to) {
+    long hash = 0;
+    for (int at = from; at < to; at += Long.BYTES) {
+      long word = Bytes.rawLong(data, at) & maskOf(to - at);
+      hash = (Long.rotateLeft(hash, Integer.SIZE) ^ word) * 0x9E3779B97F4A7C15L;
+    }
+    return hash;
+  }
+
   final void remember(byte[] data, int from, int to) {
     if (to - from > LONGEST) {
       length = NEVER;
@@ -29,7 +39,9 @@ class BytePattern {
     secondMask = maskOf(length - Long.BYTES);
     first = Bytes.rawLong(data, from) & firstMask;
     second = Bytes.rawLong(data, from + Long.BYTES) & secondMask;
-    tail.clear().append(data, Math.min(from + HEAD, to), to);
+    if (length > HEAD) {
+      tail.clear().append(data, from + HEAD, to);
+    }
   }
 
   final boolean matches(byte[] data, int at, int end) {

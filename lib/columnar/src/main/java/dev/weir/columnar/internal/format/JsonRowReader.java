@@ -21,7 +21,7 @@ final class JsonRowReader extends JsonReader {
   private final Place[] places;
 
   private final Guess firstGuess = new Guess();
-  private final @Nullable Guess[] guessAfterName = new Guess[1 << SLOT_BITS];
+  private final @Nullable Name[] recentNames = new Name[1 << SLOT_BITS];
 
   /** Counts objects, so that places need no clearing. */
   private long object;
@@ -89,30 +89,39 @@ final class JsonRowReader extends JsonReader {
   private int learn(Guess guess, int previousEnd, int nameStart) {
     int nameEnd = scanner.nameEnd(nameStart);
     int valueStart = scanner.afterColon(nameEnd);
-    Bytes name = JsonStrings.unquote(scanner.data(), nameStart, nameEnd, context.scratch());
-    int field = names.exactly(name);
-    guess.exact = field >= 0;
-    if (!guess.exact) {
-      field = names.inAnyCase(name);
-    }
-    guess.place = places[field < 0 ? readers.length : field];
-    guess.next = guessAfter(name);
+    Name name = lookUp(scanner.data(), nameStart, nameEnd);
+    guess.place = name.place;
+    guess.exact = name.exact;
+    guess.next = name.next;
     guess.remember(scanner.data(), previousEnd, valueStart);
     return valueStart;
   }
 
-  private Guess guessAfter(Bytes name) {
-    int hash = 0;
-    for (int i = 0; i < name.length(); i++) {
-      hash = (hash + name.array()[i]) * 0x9E3779B1;
+  private Name lookUp(byte[] json, int from, int to) {
+    int slot = (int) (BytePattern.hash(json, from, to) >>> (Long.SIZE - SLOT_BITS));
+    Name name = recentNames[slot];
+    if (name == null) {
+      name = new Name();
+      recentNames[slot] = name;
     }
-    int slot = hash >>> (Integer.SIZE - SLOT_BITS);
-    Guess guess = guessAfterName[slot];
-    if (guess == null) {
-      guess = new Guess();
-      guessAfterName[slot] = guess;
+    if (!name.matches(json, from, to)) {
+      Bytes text = JsonStrings.unquote(json, from, to, context.scratch());
+      int field = names.exactly(text);
+      name.exact = field >= 0;
+      if (!name.exact) {
+        field = names.inAnyCase(text);
+      }
+      name.place = places[field < 0 ? readers.length : field];
+      name.remember(json, from, to);
     }
-    return guess;
+    return name;
+  }
+
+  /** A name as it was written, with its quotes, and what last came after its value. */
+  private static final class Name extends BytePattern {
+    Place place = new Place();
+    boolean exact;
+    final Guess next = new Guess();
   }
 
   private static final class Place {

@@ -28,6 +28,35 @@ public final class Ascii {
     return value;
   }
 
+  /**
+   * The value of 1 to 16 digits, read eight at a time. It is negative for any other text, and where
+   * the array ends too soon for that.
+   */
+  public static long quickValue(byte[] text, int from, int to) {
+    int count = to - from;
+    if (count < 1 || count > 2 * Long.BYTES || from > text.length - Long.BYTES) {
+      return -1;
+    }
+    if (count <= Long.BYTES) {
+      return wordValue(text, from, count);
+    }
+    long high = wordValue(text, from, count - Long.BYTES);
+    long low = wordValue(text, to - Long.BYTES, Long.BYTES);
+    return (high | low) < 0 ? -1 : high * 100_000_000 + low;
+  }
+
+  private static long wordValue(byte[] text, int from, int count) {
+    // The shift drops the bytes after the digits, and puts zeros before them.
+    long digits =
+        (Bytes.rawLong(text, from) ^ 0x3030303030303030L) << (Long.SIZE - Byte.SIZE * count);
+    if (((digits | (digits + 0x7676767676767676L)) & 0x8080808080808080L) != 0) {
+      return -1;
+    }
+    long pairs = (digits * 10 + (digits >>> 8)) & 0x00ff00ff00ff00ffL;
+    long fours = (pairs * 100 + (pairs >>> 16)) & 0x0000ffff0000ffffL;
+    return (fours * 10_000 + (fours >>> 32)) & 0xffffffffL;
+  }
+
   /** Appends the number without its sign, with zeros in front up to the width. */
   static void appendDigits(long value, int width, Bytes into) {
     // Negative, as the least long has no positive twin.

@@ -21,8 +21,8 @@ public final class NumberText {
   /** A whole number, which may be spelled {@code 10.0} or {@code 1e3}. */
   public static long parseLong(byte[] text, int from, int to) {
     int start = afterSign(text, from, to);
-    if (start < to && to - start <= LONG_DIGITS && Ascii.digitsEnd(text, start, to) == to) {
-      long value = Ascii.digitsValue(text, start, to);
+    long value = Ascii.quickValue(text, start, to);
+    if (value >= 0) {
       return text[from] == '-' ? -value : value;
     }
     if (!fitsScale(text, from, to, 0)) {
