@@ -98,6 +98,12 @@
         <version>${kafka.version}</version>
       </dependency>
       <dependency>
+        <!-- The version that Kafka's broker uses. -->
+        <groupId>com.yammer.metrics</groupId>
+        <artifactId>metrics-core</artifactId>
+        <version>2.2.0</version>
+      </dependency>
+      <dependency>
         <groupId>org.apache.calcite</groupId>
         <artifactId>calcite-core</artifactId>
         <version>1.42.0</version>

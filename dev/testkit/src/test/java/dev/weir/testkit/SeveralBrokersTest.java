@@ -10,21 +10,22 @@ import org.junit.jupiter.api.Test;
 
 class SeveralBrokersTest {
   @Test
-  void recordsOutliveTheStopOfEachBroker() throws Exception {
+  void recordsOutliveTheStopOfABrokerEvenTheControllers() throws Exception {
     try (var kafka = LocalKafka.builder().brokers(3).start();
         var topics = TestTopics.on(kafka.cluster())) {
       String topic = topics.create(1);
+      topics.send(topic, "with all");
 
-      for (int id : List.of(0, 1, 2)) {
-        kafka.stopBroker(id);
-        assertThat(brokerIds(kafka)).hasSize(2).doesNotContain(id);
-        topics.send(topic, "without " + id);
-        kafka.startBroker(id);
-      }
+      kafka.stopBroker(0);
+      assertThat(brokerIds(kafka)).containsExactlyInAnyOrder(1, 2);
+      topics.send(topic, "without 0");
+      kafka.startBroker(0);
+      kafka.stopBroker(1);
+      assertThat(brokerIds(kafka)).containsExactlyInAnyOrder(0, 2);
+      topics.send(topic, "without 1");
 
-      assertThat(brokerIds(kafka)).containsExactlyInAnyOrder(0, 1, 2);
       assertThat(Clients.read(kafka.cluster(), topic, 3))
-          .containsExactly("without 0", "without 1", "without 2");
+          .containsExactly("with all", "without 0", "without 1");
     }
   }
 

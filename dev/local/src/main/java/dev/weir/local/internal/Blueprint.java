@@ -154,7 +154,7 @@ final class Blueprint {
                 .formatted(name));
       }
     }
-    Map<String, String> properties = ServerDefaults.of(layout, directory.isTemporary());
+    Map<String, String> properties = ServerDefaults.of(layout);
     properties.putAll(security.serverProperties());
     properties.putAll(options.settings());
     properties.putAll(identity);

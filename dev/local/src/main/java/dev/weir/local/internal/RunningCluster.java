@@ -47,6 +47,7 @@ public final class RunningCluster implements AutoCloseable {
 
   /** Holds the monitor, so that an exit during the start waits for it and then cleans up. */
   private synchronized void startNodes() throws Exception {
+    MeterThreads.acquire();
     Runtime.getRuntime().addShutdownHook(atExit);
     for (Node node : nodes) {
       node.formatIfNew();
@@ -104,6 +105,7 @@ public final class RunningCluster implements AutoCloseable {
     } catch (IOException e) {
       throw new WeirException("Could not release " + directory.path() + ": " + e, e);
     } finally {
+      MeterThreads.release();
       forgetAtExit();
       if (interrupted) {
         Thread.currentThread().interrupt();

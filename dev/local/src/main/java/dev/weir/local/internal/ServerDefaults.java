@@ -8,7 +8,7 @@ import java.util.Map;
 final class ServerDefaults {
   private ServerDefaults() {}
 
-  static Map<String, String> of(Layout layout, boolean temporary) {
+  static Map<String, String> of(Layout layout) {
     var settings = new HashMap<String, String>();
 
     // Kafka assumes three brokers. One may always be down, if there are two or more.
@@ -37,10 +37,9 @@ final class ServerDefaults {
     // Starting and stopping each take a few heartbeats.
     settings.put("broker.heartbeat.interval.ms", "100");
     settings.put("server.max.startup.time.ms", "120000");
-    if (!temporary) {
-      // After a crash, a broker must wait for its old session to expire.
-      settings.put("broker.session.timeout.ms", "3000");
-    }
+
+    // After a crash or stopBroker, a broker can only return once its old session has expired.
+    settings.put("broker.session.timeout.ms", "3000");
 
     // The default takes 128 MB of heap for each broker.
     settings.put("log.cleaner.dedupe.buffer.size", "2097152");

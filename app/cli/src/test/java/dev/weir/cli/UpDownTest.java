@@ -1,0 +1,137 @@
+package dev.weir.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.weir.cli.Cli.Result;
+import dev.weir.core.Cluster;
+import dev.weir.testkit.TestTopics;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.serialization.StringDeserializer;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class UpDownTest {
+  private static final Duration PATIENCE = Duration.ofSeconds(60);
+
+  @TempDir Path home;
+  private final List<ProcessHandle> started = new ArrayList<>();
+
+  @AfterEach
+  void endProcesses() {
+    started.forEach(ProcessHandle::destroyForcibly);
+    started.forEach(process -> process.onExit().join());
+  }
+
+  @Test
+  void dataAndPortSurviveASecondUpAndAKill() throws Exception {
+    Result first = new Cli(home).run("up", "--port", "0", "--detach");
+    assertThat(first.out()).as(first.err()).startsWith("ready");
+    UpRecord up = UpRecord.running(home).get(0);
+    ProcessHandle detached = ProcessHandle.of(up.pid()).orElseThrow();
+    started.add(detached);
+
+    Result second = new Cli(home).run("up", "--detach");
+    assertThat(second.exitCode()).isEqualTo(1);
+    assertThat(second.err()).startsWith("error: A cluster is already running").hasLineCount(1);
+
+    Cluster cluster = Cluster.at(up.bootstrapServers());
+    String topic;
+    try (var topics = TestTopics.on(cluster)) {
+      topic = topics.create(1);
+      topics.send(topic, "before", "the kill");
+    }
+    detached.destroyForcibly();
+    await().until(() -> UpRecord.running(home).isEmpty());
+
+    Process again = java(Main.class.getName(), "up");
+    assertThat(again.inputReader(UTF_8).readLine()).isEqualTo(first.out().strip());
+    assertThat(read(cluster, topic, 2)).containsExactly("before", "the kill");
+
+    again.toHandle().destroy();
+    assertThat(again.inputReader(UTF_8).lines()).singleElement().asString().startsWith("Stopped.");
+    assertThat(again.waitFor()).isZero();
+    assertThat(home.resolve("running")).isEmptyDirectory();
+  }
+
+  @Test
+  void downReturnsOnceThePortIsFree() throws IOException {
+    var up =
+        CompletableFuture.supplyAsync(
+            () -> new Cli(home).run("up", "--port", "0", "--json"),
+            task -> new Thread(task).start());
+    await().atMost(PATIENCE).until(() -> !UpRecord.running(home).isEmpty());
+    String address = UpRecord.running(home).get(0).bootstrapServers();
+    int port = Integer.parseInt(address.replace("127.0.0.1:", ""));
+
+    assertThat(new Cli(home).run("up", "--port=" + port, "--data=" + home.resolve("other")).err())
+        .startsWith("error: Cannot listen on port " + port);
+    assertThat(new Cli(home).run("down", "--data=" + home.resolve("other")).err())
+        .contains("is not running on");
+    assertThat(new Cli(home).run("down").err()).startsWith("Stopped Kafka at " + address);
+
+    new ServerSocket(port, 1, InetAddress.getLoopbackAddress()).close();
+    assertThat(up.join().exitCode()).isZero();
+    assertThat(up.join().out())
+        .startsWith("{\"status\":\"ready\",\"bootstrap_servers\":\"" + address);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"down", "--help"})
+  void shortCommandLoadsNoHeavyClass(String command) throws IOException {
+    Process process = java("-verbose:class", Main.class.getName(), command);
+
+    assertThat(process.inputReader(UTF_8).lines().toList())
+        .anyMatch(line -> line.contains(" dev.weir.cli.DownCommand "))
+        .noneMatch(line -> line.matches(".*] (kafka|scala|org\\.apache\\.(calcite|arrow))\\..*"));
+  }
+
+  private Process java(String... args) throws IOException {
+    var command =
+        new ArrayList<>(
+            List.of(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-XX:TieredStopAtLevel=1",
+                "-cp",
+                System.getProperty("java.class.path")));
+    command.addAll(List.of(args));
+    var builder = new ProcessBuilder(command).redirectErrorStream(true);
+    builder.environment().put("WEIR_HOME", home.toString());
+    Process process = builder.start();
+    started.add(process.toHandle());
+    return process;
+  }
+
+  private static List<String> read(Cluster cluster, String topic, int count) {
+    var values = new ArrayList<String>();
+    try (var consumer =
+        new KafkaConsumer<>(
+            cluster.with("auto.offset.reset", "earliest").clientProperties(),
+            new StringDeserializer(),
+            new StringDeserializer())) {
+      consumer.assign(List.of(new TopicPartition(topic, 0)));
+      await()
+          .pollInSameThread()
+          .atMost(PATIENCE)
+          .until(
+              () -> {
+                consumer.poll(Duration.ofMillis(100)).forEach(record -> values.add(record.value()));
+                return values.size() >= count;
+              });
+    }
+    return values;
+  }
+}
