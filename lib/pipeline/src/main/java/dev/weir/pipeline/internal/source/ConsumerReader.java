@@ -8,6 +8,7 @@ import dev.weir.core.internal.Connection;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -21,6 +22,7 @@ import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.TimeoutException;
 import org.apache.kafka.common.errors.WakeupException;
 import org.jspecify.annotations.Nullable;
 
@@ -38,19 +40,12 @@ final class ConsumerReader implements RangeReader {
 
   ConsumerReader(Connection connection) {
     this.connection = connection;
+    var defaults = new HashMap<>(DEFAULTS);
+    // The consumer fetches beyond the end of a range, which holds up that broker's others this
+    // long.
+    defaults.put("fetch.max.wait.ms", 100);
     this.consumer =
-        connection.consumer(
-            Map.of(
-                "max.poll.records",
-                Batch.PREFERRED_SIZE,
-                "fetch.max.bytes",
-                8 << 20,
-                "receive.buffer.bytes",
-                -1,
-                // A fetch beyond the end of one range holds up the broker's others this long.
-                "fetch.max.wait.ms",
-                100),
-            Map.of("auto.offset.reset", "none", "check.crcs", true));
+        connection.consumer(defaults, Map.of("auto.offset.reset", "none", "check.crcs", true));
   }
 
   @Override
@@ -80,21 +75,31 @@ final class ConsumerReader implements RangeReader {
   private void poll(long waitMs) {
     try {
       ConsumerRecords<byte[], byte[]> records = consumer.poll(Duration.ofMillis(waitMs));
-      records
-          .nextOffsets()
-          .forEach(
-              (partition, next) ->
-                  polled.add(
-                      new Polled(
-                          cursor(partition),
-                          records.records(partition).iterator(),
-                          next.offset())));
+      for (Cursor cursor : cursors.values()) {
+        List<ConsumerRecord<byte[], byte[]>> own = records.records(cursor.partition());
+        long nextOffset = position(cursor);
+        if (!cursor.finished() && (!own.isEmpty() || nextOffset > cursor.position())) {
+          polled.add(new Polled(cursor, own.iterator(), nextOffset));
+        }
+      }
     } catch (WakeupException e) {
       // The source knows of its own wake-ups.
     } catch (OffsetOutOfRangeException e) {
       throw explain(e);
     } catch (KafkaException e) {
-      throw connection.explain(e, cursors.values().iterator().next().access());
+      // The cause names the partition and offset of a corrupt batch; its wrapper does not.
+      throw connection.explain(
+          e.getCause() instanceof KafkaException cause ? cause : e,
+          cursors.values().iterator().next().access());
+    }
+  }
+
+  private long position(Cursor cursor) {
+    try {
+      return consumer.position(cursor.partition(), Duration.ZERO);
+    } catch (TimeoutException | WakeupException e) {
+      // The consumer is checking its position with a new leader. The next poll asks again.
+      return cursor.position();
     }
   }
 

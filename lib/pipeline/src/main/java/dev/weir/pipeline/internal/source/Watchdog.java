@@ -8,6 +8,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
@@ -65,10 +66,12 @@ final class Watchdog {
     idleMs += Math.min(pauseMs, LONGEST_COUNTED_PAUSE_MS);
     lookAtTopics();
     if (idleMs >= patienceMs) {
-      for (Cursor cursor : unfinished()) {
-        if (cursor.isBounded() && !throttled.getAsBoolean()) {
-          throw stalled(cursor);
+      Optional<Cursor> bounded = unfinished().stream().filter(Cursor::isBounded).findFirst();
+      if (bounded.isPresent()) {
+        if (!throttled.getAsBoolean()) {
+          throw stalled(bounded.get());
         }
+        restart();
       }
     }
   }

@@ -7,8 +7,11 @@ import dev.weir.columnar.internal.batch.ByteBatch;
 import dev.weir.core.Cluster;
 import dev.weir.core.WeirException;
 import dev.weir.core.internal.Connection;
+import dev.weir.pipeline.internal.source.fetch.FetchReader;
 import java.time.Duration;
+import java.util.ArrayDeque;
 import java.util.Collection;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -27,10 +30,11 @@ final class WatchedSource implements RecordSource {
   private final RangeReader reader;
   private final AtomicBoolean woken = new AtomicBoolean();
   private Map<TopicPartition, Cursor> cursors = Map.of();
+  private Deque<Cursor> unfinished = new ArrayDeque<>();
   private Watchdog watchdog;
   private @Nullable WeirException failure;
 
-  private WatchedSource(Connection connection, RangeReader reader) {
+  WatchedSource(Connection connection, RangeReader reader) {
     this.connection = connection;
     this.reader = reader;
     this.watchdog = new Watchdog(connection, List.of());
@@ -41,9 +45,9 @@ final class WatchedSource implements RecordSource {
     try {
       return new WatchedSource(
           connection,
-          switch (kind) {
-            case BATCH, CONSUMER -> new ConsumerReader(connection);
-          });
+          kind == SourceKind.BATCH && ClientVersion.allowsBatchSource()
+              ? new FetchReader(connection)
+              : new ConsumerReader(connection));
     } catch (RuntimeException e) {
       connection.close();
       throw e;
@@ -69,6 +73,7 @@ final class WatchedSource implements RecordSource {
     List<Cursor> open = assigned.values().stream().filter(cursor -> !cursor.finished()).toList();
     reader.assign(open);
     cursors = assigned;
+    unfinished = new ArrayDeque<>(open);
     watchdog = new Watchdog(connection, open);
     failure = null;
   }
@@ -117,12 +122,10 @@ final class WatchedSource implements RecordSource {
 
   @Override
   public boolean finished() {
-    for (Cursor cursor : cursors.values()) {
-      if (!cursor.finished()) {
-        return false;
-      }
+    while (!unfinished.isEmpty() && unfinished.getFirst().finished()) {
+      unfinished.removeFirst();
     }
-    return true;
+    return failure == null && unfinished.isEmpty();
   }
 
   @Override
