@@ -6,11 +6,13 @@ import static org.awaitility.Awaitility.await;
 
 import dev.weir.core.Cluster;
 import dev.weir.core.WeirException;
+import java.io.File;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Set;
 import org.apache.kafka.clients.admin.Admin;
@@ -67,6 +69,7 @@ class LocalKafkaTest {
 
     assertRefused(stored(), "not a Weir cluster's, such as 'notes.txt'");
     assertRefused(stored().dataDirectory(notes), "notes.txt is a file");
+    assertRefused(stored().dataDirectory(notes.resolve("below")), "Cannot keep data in");
 
     assertThat(directory.toFile().list()).containsExactly("notes.txt");
     assertThat(notes).hasContent("mine");
@@ -120,13 +123,16 @@ class LocalKafkaTest {
         .untilAsserted(() -> assertThat(Thread.getAllStackTraces().keySet()).isSubsetOf(before));
   }
 
-  /** Closes one cluster twice, and leaves another open. */
+  /** Closes one cluster twice, leaves another open, and exits as a third makes its first file. */
   static final class Careless {
     public static void main(String[] args) {
       LocalKafka closed = LocalKafka.start();
       closed.close();
       closed.close();
       LocalKafka.start();
+      new Thread(() -> LocalKafka.builder().tls().start()).start();
+      var temporary = new File(System.getProperty("java.io.tmpdir"));
+      await().pollInterval(Duration.ofMillis(1)).until(() -> temporary.list().length > 1);
       System.exit(0);
     }
   }

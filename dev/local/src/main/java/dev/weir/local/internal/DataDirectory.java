@@ -49,12 +49,19 @@ final class DataDirectory implements AutoCloseable {
     if (requested == null) {
       return lock(Files.createTempDirectory("weir-kafka-").toRealPath(), true);
     }
-    if (!Files.exists(requested)) {
-      Files.createDirectories(requested);
+    try {
+      if (!Files.exists(requested)) {
+        Files.createDirectories(requested);
+      }
+      Path path = requested.toRealPath();
+      refuseUnrelated(path);
+      return lock(path, false);
+    } catch (IOException e) {
+      throw new WeirException(
+          "Cannot keep data in %s (%s). Choose a directory that you can write to."
+              .formatted(requested, e.getClass().getSimpleName() + ": " + e.getMessage()),
+          e);
     }
-    Path path = requested.toRealPath();
-    refuseUnrelated(path);
-    return lock(path, false);
   }
 
   private static void refuseUnrelated(Path path) throws IOException {

@@ -5,10 +5,10 @@ import dev.weir.core.WeirException;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
-import java.util.function.Consumer;
 import org.apache.kafka.common.utils.Utils;
 
 /** Starts and stops a cluster's nodes in the right order, and releases what they held. */
@@ -19,41 +19,50 @@ public final class RunningCluster implements AutoCloseable {
   private final Ports ports;
   private final Blueprint blueprint;
   private final List<Node> nodes;
-  private final Thread atExit = new Thread(this::close, "weir-local-exit");
+  private final Thread atExit;
   private boolean closed;
 
-  private RunningCluster(DataDirectory directory, Ports ports, Blueprint blueprint) {
+  private RunningCluster(DataDirectory directory, Ports ports, Blueprint blueprint, Thread atExit) {
     this.directory = directory;
     this.ports = ports;
     this.blueprint = blueprint;
     this.nodes = blueprint.nodes();
+    this.atExit = atExit;
   }
 
   public static RunningCluster start(Options options) {
+    // The hook comes before the first file, and waits for a start that is under way.
+    var outcome = new CompletableFuture<Optional<RunningCluster>>();
+    var atExit =
+        new Thread(() -> outcome.join().ifPresent(RunningCluster::close), "weir-local-exit");
+    Runtime.getRuntime().addShutdownHook(atExit);
     var ports = new Ports();
     DataDirectory directory = null;
     RunningCluster cluster = null;
     try {
       directory = DataDirectory.open(options.dataDirectory());
-      cluster = new RunningCluster(directory, ports, new Blueprint(options, directory, ports));
+      var blueprint = new Blueprint(options, directory, ports);
+      cluster = new RunningCluster(directory, ports, blueprint, atExit);
       cluster.startNodes();
       return cluster;
     } catch (Exception e) {
       ports.close();
       Utils.closeQuietly(cluster != null ? cluster : directory, "a cluster that did not start");
+      forget(atExit);
       throw explained(e);
+    } finally {
+      outcome.complete(Optional.ofNullable(cluster));
     }
   }
 
-  /** Holds the monitor, so that an exit during the start waits for it and then cleans up. */
-  private synchronized void startNodes() throws Exception {
+  private void startNodes() throws Exception {
     MeterThreads.acquire();
-    Runtime.getRuntime().addShutdownHook(atExit);
     for (Node node : nodes) {
       node.formatIfNew();
     }
     controller().startController();
-    onAllBrokers(Node::startBroker);
+    // One at a time, as they register their metrics in one place.
+    brokers().forEach(Node::startBroker);
     awaitAgreement();
   }
 
@@ -98,7 +107,7 @@ public final class RunningCluster implements AutoCloseable {
         ports) {
       // A broker needs the controller's leave to stop.
       try {
-        onAllBrokers(Node::stopBroker);
+        stopAllBrokers();
       } finally {
         controller().stopController();
       }
@@ -106,14 +115,14 @@ public final class RunningCluster implements AutoCloseable {
       throw new WeirException("Could not release " + directory.path() + ": " + e, e);
     } finally {
       MeterThreads.release();
-      forgetAtExit();
+      forget(atExit);
       if (interrupted) {
         Thread.currentThread().interrupt();
       }
     }
   }
 
-  private void forgetAtExit() {
+  private static void forget(Thread atExit) {
     try {
       Runtime.getRuntime().removeShutdownHook(atExit);
     } catch (IllegalStateException exiting) {
@@ -140,14 +149,14 @@ public final class RunningCluster implements AutoCloseable {
     return nodes.get(id);
   }
 
-  /** Runs in parallel, and waits for all of them even if one fails. */
-  private void onAllBrokers(Consumer<Node> action) {
+  /** Stops them in parallel, and waits for all of them even if one fails. */
+  private void stopAllBrokers() {
     CompletableFuture.allOf(
             brokers().stream()
                 .map(
                     node ->
                         CompletableFuture.runAsync(
-                            () -> action.accept(node),
+                            node::stopBroker,
                             task -> new Thread(task, "weir-local-broker-" + node.id()).start()))
                 .toArray(CompletableFuture<?>[]::new))
         .join();
