@@ -78,11 +78,16 @@ public final class Topics implements AutoCloseable {
    * cluster's default. A topic that exists already is an error.
    */
   public void create(NewTopic topic) {
-    if (!requests.createIfMissing(topic)) {
+    if (!createIfMissing(topic)) {
       throw new WeirException(
           "Topic '%s' already exists. See it with: weir topics describe %s"
               .formatted(topic.name(), topic.name()));
     }
+  }
+
+  /** Like {@link #create}, but a topic that exists is left as it is, and the result is false. */
+  public boolean createIfMissing(NewTopic topic) {
+    return requests.createIfMissing(topic);
   }
 
   /** Deletes a topic and its records, for good. */
