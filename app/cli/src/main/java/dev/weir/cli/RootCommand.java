@@ -33,6 +33,9 @@ final class RootCommand {
     var commands = new LinkedHashMap<String, Class<?>>();
     commands.put("up", UpCommand.class);
     commands.put("down", DownCommand.class);
+    commands.put("topics", TopicsCommand.class);
+    commands.put("produce", ProduceCommand.class);
+    commands.put("consume", ConsumeCommand.class);
     return commands;
   }
 
