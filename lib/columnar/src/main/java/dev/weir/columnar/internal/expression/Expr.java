@@ -1,0 +1,88 @@
+package dev.weir.columnar.internal.expression;
+
+import dev.weir.columnar.DataType;
+import java.lang.reflect.Method;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A typed expression over the columns of one row. Build it through {@code Expressions}, which checks
+ * the types and makes every conversion explicit.
+ */
+public sealed interface Expr {
+  DataType type();
+
+  default List<Expr> operands() {
+    return List.of();
+  }
+
+  /** The same expression over other operands of compatible types. */
+  default Expr withOperands(List<Expr> operands) {
+    return this;
+  }
+
+  /** A column of the input. The name is for people only. */
+  record ColumnRef(int index, String name, DataType type) implements Expr {}
+
+  /** A constant, as the Java object that {@link DataType.Kind} names. */
+  record Literal(@Nullable Object value, DataType type) implements Expr {}
+
+  /** A field of a ROW. It goes by name, so it still holds once unused fields are pruned. */
+  record FieldAccess(Expr row, String field) implements Expr {
+    public int index() {
+      return ((DataType.Row) row.type()).names().indexOf(field);
+    }
+
+    @Override
+    public DataType type() {
+      return ((DataType.Row) row.type()).fields().get(index()).type();
+    }
+
+    @Override
+    public List<Expr> operands() {
+      return List.of(row);
+    }
+
+    @Override
+    public Expr withOperands(List<Expr> operands) {
+      return new FieldAccess(operands.get(0), field);
+    }
+  }
+
+  /**
+   * A call to a public static method. It is null, without the call, if any operand is null.
+   *
+   * @param syntax how to print it: a function's name, or a pattern with {@code {}} for each operand
+   * @param method takes the constants, then the operands, then any {@link Scratch} parameters. One
+   *     that returns a holder may return null for SQL's NULL.
+   * @param constants immutable values that were settled when the expression was built
+   */
+  record Call(String syntax, Method method, List<Object> constants, List<Expr> operands, DataType type)
+      implements Expr {
+    @Override
+    public Expr withOperands(List<Expr> operands) {
+      return new Call(syntax, method, constants, operands, type);
+    }
+  }
+
+  /** What a method call cannot express: it looks at nulls, or evaluates only some operands. */
+  record Special(Form form, List<Expr> operands, DataType type) implements Expr {
+    @Override
+    public Expr withOperands(List<Expr> operands) {
+      return new Special(form, operands, type);
+    }
+  }
+
+  enum Form {
+    AND,
+    OR,
+    IS_NULL,
+    /** Conditions and results in turn, then the result for none. */
+    CASE,
+    COALESCE,
+    /** Its operand, or null where that fails. */
+    TRY,
+    /** The value that its operand, a cell, points at. */
+    READ
+  }
+}
