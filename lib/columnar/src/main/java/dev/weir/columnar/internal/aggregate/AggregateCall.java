@@ -22,13 +22,17 @@ public record AggregateCall(Function function, int column, boolean distinct, Str
     AVG
   }
 
+  public boolean readsColumn() {
+    return column != ROWS;
+  }
+
   public AggregateCall withColumn(int other) {
     return new AggregateCall(function, other, distinct, name);
   }
 
   /** The type of the result. It fails if the function does not take the column's type. */
   public DataType type(DataType.Row input) {
-    if (column == ROWS) {
+    if (!readsColumn()) {
       return DataType.BIGINT;
     }
     DataType.Field argument = input.fields().get(column);
@@ -57,6 +61,7 @@ public record AggregateCall(Function function, int column, boolean distinct, Str
 
   private WeirException refusal(DataType.Field argument, String wanted) {
     return new WeirException(
-        "%s takes %s, but '%s' is %s.".formatted(function, wanted, argument.name(), argument.type()));
+        "%s takes %s, but '%s' is %s."
+            .formatted(function, wanted, argument.name(), argument.type()));
   }
 }

@@ -23,12 +23,14 @@ public final class ListColumn extends Column {
   ListColumn(DataType type, BufferAllocator allocator) {
     super(type, allocator);
     offsets = new GrowingBuffer(allocator);
-    elements =
-        Column.of(
-            type instanceof DataType.MapOf map
-                ? DataType.row(field("key", map.key()), field("value", map.value()))
-                : ((DataType.Array) type).element(),
-            allocator);
+    elements = Column.of(elementType(type), allocator);
+  }
+
+  /** The type of the elements of an ARRAY or MAP. */
+  public static DataType elementType(DataType type) {
+    return type instanceof DataType.MapOf map
+        ? DataType.row(field("key", map.key()), field("value", map.value()))
+        : ((DataType.Array) type).element();
   }
 
   public Column elements() {

@@ -39,6 +39,14 @@ public final class StructColumn extends Column {
     claim();
   }
 
+  /** Appends a row of a batch whose columns are this one's fields. */
+  public void appendRow(Batch source, int row) {
+    for (int i = 0; i < fields.length; i++) {
+      fields[i].appendFrom(source.column(i), row);
+    }
+    endRow();
+  }
+
   @Override
   Object getObject(int row) {
     Map<String, @Nullable Object> value = new LinkedHashMap<>();

@@ -3,11 +3,12 @@ package dev.weir.columnar.internal.expression;
 import dev.weir.columnar.DataType;
 import java.lang.reflect.Method;
 import java.util.List;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A typed expression over the columns of one row. Build it through {@code Expressions}, which checks
- * the types and makes every conversion explicit.
+ * A typed expression over the columns of one row. Build it through {@code Expressions}, which
+ * checks the types and makes every conversion explicit.
  */
 public sealed interface Expr {
   DataType type();
@@ -19,6 +20,14 @@ public sealed interface Expr {
   /** The same expression over other operands of compatible types. */
   default Expr withOperands(List<Expr> operands) {
     return this;
+  }
+
+  /** The same expression with each column replaced. */
+  default Expr replaceColumns(Function<ColumnRef, Expr> replacement) {
+    return this instanceof ColumnRef column
+        ? replacement.apply(column)
+        : withOperands(
+            operands().stream().map(operand -> operand.replaceColumns(replacement)).toList());
   }
 
   /** A column of the input. The name is for people only. */
@@ -54,10 +63,12 @@ public sealed interface Expr {
    *
    * @param syntax how to print it: a function's name, or a pattern with {@code {}} for each operand
    * @param method takes the constants, then the operands, then any {@link Scratch} parameters. One
-   *     that returns a holder may return null for SQL's NULL.
+   *     that returns a holder may return null for SQL's NULL, and one that returns a cell stands
+   *     for the value in that cell.
    * @param constants immutable values that were settled when the expression was built
    */
-  record Call(String syntax, Method method, List<Object> constants, List<Expr> operands, DataType type)
+  record Call(
+      String syntax, Method method, List<Object> constants, List<Expr> operands, DataType type)
       implements Expr {
     @Override
     public Expr withOperands(List<Expr> operands) {
@@ -81,8 +92,6 @@ public sealed interface Expr {
     CASE,
     COALESCE,
     /** Its operand, or null where that fails. */
-    TRY,
-    /** The value that its operand, a cell, points at. */
-    READ
+    TRY
   }
 }

@@ -84,6 +84,17 @@ public final class Decimal128 {
     return this;
   }
 
+  /** Sets the sum of two sets of digits, which are already at this type's scale. */
+  public Decimal128 setSum(long leftHigh, long leftLow, long rightHigh, long rightLow) {
+    long sumLow = leftLow + rightLow;
+    long sumHigh = leftHigh + rightHigh + (Long.compareUnsigned(sumLow, leftLow) < 0 ? 1 : 0);
+    if (((leftHigh ^ sumHigh) & (rightHigh ^ sumHigh)) < 0) {
+      throw tooLarge(
+          toBigDecimal(leftHigh, leftLow, scale()).add(toBigDecimal(rightHigh, rightLow, scale())));
+    }
+    return setUnscaled(sumHigh, sumLow);
+  }
+
   /** Sets the value, rounding half away from zero to this type's scale. */
   public Decimal128 set(BigDecimal value) {
     // Both ends are settled first, as rescaling 1E+999999999 would compute every digit.

@@ -17,6 +17,10 @@ public final class Ticks {
     return Decimal128.powerOfTen(precision - 3);
   }
 
+  public static long perDay(int precision) {
+    return MILLIS_PER_DAY * perMilli(precision);
+  }
+
   public static Instant toInstant(long ticks, int precision) {
     long perSecond = perSecond(precision);
     return Instant.ofEpochSecond(

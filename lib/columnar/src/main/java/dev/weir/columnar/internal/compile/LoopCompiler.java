@@ -1,0 +1,80 @@
+package dev.weir.columnar.internal.compile;
+
+import dev.weir.columnar.internal.expression.Expr;
+import dev.weir.core.WeirException;
+import java.util.List;
+import org.codehaus.commons.compiler.CompileException;
+import org.codehaus.commons.compiler.InternalCompilerException;
+import org.codehaus.janino.SimpleCompiler;
+import org.jspecify.annotations.Nullable;
+
+/** Compiles a filter and the columns computed after it into one {@link RowLoop}. */
+public final class LoopCompiler {
+  /** Well inside what the constants and methods of one class can hold. */
+  public static final int MOST_NODES = 10_000;
+
+  private static final String LOOP =
+      """
+      protected void loop(int from, int to, int[] kept) {
+        int count = keptCount;
+        int row = from;
+        try {
+          for (; row < to; row++) {
+            %s
+            kept[count++] = row;
+          }
+        } finally {
+          stoppedAt = row;
+          keptCount = count;
+        }
+      }
+      """;
+
+  private LoopCompiler() {}
+
+  public static RowLoop compile(@Nullable Expr predicate, List<Expr> outputs) {
+    ClassSource source = write(predicate, outputs);
+    try {
+      var compiler = new SimpleCompiler();
+      compiler.setParentClassLoader(RowLoop.class.getClassLoader());
+      compiler.cook(source.text());
+      return (RowLoop)
+          compiler
+              .getClassLoader()
+              .loadClass(ClassSource.NAME)
+              .getConstructor(Object[].class)
+              .newInstance((Object) source.fieldValues());
+    } catch (CompileException | InternalCompilerException | ReflectiveOperationException e) {
+      throw new IllegalStateException("Generated code does not compile:\n" + source.text(), e);
+    }
+  }
+
+  static ClassSource write(@Nullable Expr predicate, List<Expr> outputs) {
+    var source = new ClassSource();
+    var eachRow = new StringBuilder();
+    if (predicate != null) {
+      var method = new MethodWriter(source);
+      MethodWriter.Value passes = method.evaluate(predicate);
+      method.line("return !%s && %s;", passes.isNull(), passes.value());
+      eachRow.append("if (!").append(method.finish("boolean")).append(") continue;\n");
+    }
+    for (int i = 0; i < outputs.size(); i++) {
+      Expr output = outputs.get(i);
+      String column = source.output(i, output.type());
+      var method = new MethodWriter(source);
+      MethodWriter.Value result = method.evaluate(output);
+      method.line(
+          "if (%s) %s.appendNull(); else %s;",
+          result.isNull(), column, ColumnCode.append(column, result.value(), output.type()));
+      eachRow.append(method.finish("void")).append(";\n");
+    }
+    source.addMethod(LOOP.formatted(eachRow));
+    return source;
+  }
+
+  static WeirException tooLarge() {
+    return new WeirException(
+        "The expressions of one step have more than %,d parts, which is the limit. Use IN for a long list of values, or split the step with a subquery."
+            .formatted(MOST_NODES));
+  }
+}

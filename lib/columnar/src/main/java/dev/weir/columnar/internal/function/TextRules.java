@@ -1,0 +1,66 @@
+package dev.weir.columnar.internal.function;
+
+import static dev.weir.columnar.internal.function.Expressions.call;
+import static dev.weir.columnar.internal.function.Expressions.literal;
+import static dev.weir.columnar.internal.function.Operands.ANY_NUMBER;
+
+import dev.weir.columnar.DataType;
+import dev.weir.columnar.internal.expression.Expr;
+import dev.weir.columnar.internal.kernel.Like;
+import dev.weir.columnar.internal.kernel.Strings;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+
+/** The text functions that take any number of operands or have a syntax of their own. */
+final class TextRules {
+  private TextRules() {}
+
+  static void addTo(Map<String, Rule> rules) {
+    rules.put("||", operands -> concat(texts(operands.expect(2))));
+    rules.put("CONCAT", operands -> concat(texts(operands.expect(1, ANY_NUMBER))));
+    rules.put("CONCAT_WS", operands -> join(texts(operands.expect(2, ANY_NUMBER))));
+    rules.put("LIKE", operands -> like(texts(operands.expect(2, 3))));
+    rules.put(
+        "ILIKE",
+        operands ->
+            like(texts(operands.expect(2, 3)).stream().map(text -> call("LOWER", text)).toList()));
+  }
+
+  private static List<Expr> texts(Operands operands) {
+    return IntStream.range(0, operands.size()).mapToObj(operands::text).toList();
+  }
+
+  /** By halves, so that neither the depth nor the copying grows with the number of parts. */
+  private static Expr concat(List<Expr> parts) {
+    if (parts.size() == 1) {
+      return parts.get(0);
+    }
+    int half = (parts.size() + 1) / 2;
+    return Calls.named("{} || {}", Strings.class, "concat")
+        .returning(
+            DataType.STRING,
+            concat(parts.subList(0, half)),
+            concat(parts.subList(half, parts.size())));
+  }
+
+  /**
+   * Every part that is not null gets the separator in front, and the first separator is dropped.
+   */
+  private static Expr join(List<Expr> texts) {
+    Expr separator = texts.get(0);
+    List<Expr> parts =
+        texts.stream()
+            .skip(1)
+            .map(part -> call("COALESCE", concat(List.of(separator, part)), literal("")))
+            .toList();
+    return Calls.named("WITHOUT_PREFIX", Strings.class, "withoutPrefix")
+        .returning(DataType.STRING, concat(parts), separator);
+  }
+
+  private static Expr like(List<Expr> texts) {
+    return Calls.named(
+            texts.size() == 2 ? "{} LIKE {}" : "{} LIKE {} ESCAPE {}", Like.class, "like")
+        .returning(DataType.BOOLEAN, texts);
+  }
+}

@@ -1,0 +1,5 @@
+/** The static methods that compiled expressions call for each row. */
+@NullMarked
+package dev.weir.columnar.internal.kernel;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,38 @@
+package dev.weir.columnar.internal.state;
+
+import dev.weir.columnar.internal.value.Bytes;
+import java.util.concurrent.ThreadLocalRandom;
+
+/** Hashes for tables in memory. They differ between runs, so they must never be stored or sent. */
+final class Hashing {
+  /** Keys come from whoever writes the topic, who could otherwise choose ones that collide. */
+  private static final long SEED = ThreadLocalRandom.current().nextLong();
+
+  /** 2^64 divided by the golden ratio. */
+  private static final long SPREAD = 0x9e3779b97f4a7c15L;
+
+  private Hashing() {}
+
+  static long of(long key) {
+    return mix(mix(key ^ SEED));
+  }
+
+  static long of(Bytes key) {
+    byte[] bytes = key.array();
+    long hash = SEED + key.length();
+    int at = 0;
+    for (; at + Long.BYTES <= key.length(); at += Long.BYTES) {
+      hash = mix(hash ^ Bytes.rawLong(bytes, at));
+    }
+    long tail = 0;
+    for (; at < key.length(); at++) {
+      tail = tail << 8 | (bytes[at] & 0xff);
+    }
+    return mix(mix(hash ^ tail));
+  }
+
+  /** Folds the two halves of a 128-bit product, so that every bit reaches the low ones. */
+  private static long mix(long value) {
+    return value * SPREAD ^ Math.multiplyHigh(value, SPREAD);
+  }
+}

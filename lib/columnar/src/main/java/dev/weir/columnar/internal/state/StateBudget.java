@@ -1,0 +1,43 @@
+package dev.weir.columnar.internal.state;
+
+import dev.weir.core.WeirException;
+import dev.weir.core.internal.Sizes;
+
+/** The memory that all the operators of one run may keep. One thread uses it. */
+public final class StateBudget {
+  private final long limitBytes;
+  private long usedBytes;
+  private long peakBytes;
+
+  public StateBudget(long limitBytes) {
+    this.limitBytes = limitBytes;
+  }
+
+  /** Half of the heap, which leaves room for the rest of the program. */
+  public static long defaultLimitBytes() {
+    return Runtime.getRuntime().maxMemory() / 2;
+  }
+
+  /** A share for one operator, which a refusal names. */
+  public StateMemory open(String operator) {
+    return new StateMemory(this, operator);
+  }
+
+  public long usedBytes() {
+    return usedBytes;
+  }
+
+  public long peakBytes() {
+    return peakBytes;
+  }
+
+  void reserve(String operator, long bytes) {
+    if (bytes > limitBytes - usedBytes) {
+      throw new WeirException(
+          "%s needs %s of state, above the limit of %s. Keep fewer groups or rows (filter, or add a LIMIT to an ORDER BY), or raise the limit with --state-memory or stateMemory()."
+              .formatted(operator, Sizes.format(usedBytes + bytes), Sizes.format(limitBytes)));
+    }
+    usedBytes += bytes;
+    peakBytes = Math.max(peakBytes, usedBytes);
+  }
+}
