@@ -1,0 +1,61 @@
+package dev.weir.pipeline;
+
+import dev.weir.columnar.DataType;
+import dev.weir.columnar.internal.expression.Expr;
+import dev.weir.columnar.internal.function.Expressions;
+import dev.weir.pipeline.internal.plan.Plan;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
+
+/** Gathers the columns of one {@link Plan.Project}. */
+final class Projection {
+  private final Plan input;
+  private final DataType.Row schema;
+  private final List<Expr> expressions = new ArrayList<>();
+  private final List<String> names = new ArrayList<>();
+
+  Projection(Plan input) {
+    this.input = input;
+    this.schema = input.schema();
+  }
+
+  /** Passes on the input's columns whose index the test accepts. */
+  Projection keep(IntPredicate wanted) {
+    IntStream.range(0, schema.fields().size())
+        .filter(wanted)
+        .forEach(
+            column -> add(Expressions.column(schema, column), schema.fields().get(column).name()));
+    return this;
+  }
+
+  /** Adds a column, and returns its index. */
+  int add(Expression value) {
+    return add(value.bind(schema), value.name(schema));
+  }
+
+  /** Replaces the column of the same name, or else adds one. */
+  void put(Expression value) {
+    int existing = names.indexOf(value.name(schema));
+    if (existing < 0) {
+      add(value);
+    } else {
+      expressions.set(existing, value.bind(schema));
+    }
+  }
+
+  String name(int column) {
+    return names.get(column);
+  }
+
+  Plan build() {
+    return new Plan.Project(input, List.copyOf(expressions), List.copyOf(names));
+  }
+
+  private int add(Expr value, String name) {
+    expressions.add(value);
+    names.add(name);
+    return names.size() - 1;
+  }
+}

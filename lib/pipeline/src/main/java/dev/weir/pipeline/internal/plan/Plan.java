@@ -1,0 +1,208 @@
+package dev.weir.pipeline.internal.plan;
+
+import dev.weir.columnar.DataType;
+import dev.weir.columnar.internal.aggregate.AggregateCall;
+import dev.weir.columnar.internal.expression.Expr;
+import dev.weir.columnar.internal.expression.ExprPrinter;
+import dev.weir.columnar.internal.function.Expressions;
+import dev.weir.columnar.internal.function.TumblingWindow;
+import dev.weir.columnar.internal.operator.Aggregation;
+import dev.weir.columnar.internal.operator.FilterProject;
+import dev.weir.columnar.internal.operator.SortKey;
+import dev.weir.core.WeirException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What to compute, as a tree of immutable steps. A step names its input's columns by index, and
+ * checks their types when it is made, so a plan that exists can run.
+ */
+public sealed interface Plan {
+  DataType.Row schema();
+
+  /** A step with one input. */
+  sealed interface Unary extends Plan {
+    Plan input();
+
+    /** The same step on another input that has the same columns. */
+    Plan withInput(Plan input);
+  }
+
+  /** Reads some of a table's columns. A ROW column may leave fields out. */
+  record Scan(Table table, DataType.Row schema) implements Plan {
+    public Scan(Table table) {
+      this(table, table.columns());
+    }
+  }
+
+  /** Constant rows, of the Java objects that {@link DataType.Kind} names. */
+  record Values(DataType.Row schema, List<List<@Nullable Object>> rows) implements Plan {}
+
+  record Filter(Plan input, Expr predicate) implements Unary {
+    public Filter {
+      if (!predicate.type().equals(DataType.BOOLEAN)) {
+        throw new WeirException(
+            "A filter takes a condition, but %s is %s."
+                .formatted(ExprPrinter.print(predicate), predicate.type()));
+      }
+    }
+
+    @Override
+    public DataType.Row schema() {
+      return input.schema();
+    }
+
+    @Override
+    public Plan withInput(Plan input) {
+      return new Filter(input, predicate);
+    }
+  }
+
+  record Project(Plan input, List<Expr> expressions, List<String> names) implements Unary {
+    /** Whether it only picks and renames columns. */
+    public boolean computesNothing() {
+      return expressions.stream().allMatch(Expr.ColumnRef.class::isInstance);
+    }
+
+    @Override
+    public DataType.Row schema() {
+      return FilterProject.schemaOf(expressions, names);
+    }
+
+    @Override
+    public Plan withInput(Plan input) {
+      return new Project(input, expressions, names);
+    }
+  }
+
+  /** Adds the bounds of each row's window as columns. A row with no time is in no window. */
+  record Tumble(Plan input, int timeColumn, TumblingWindow window, List<Bound> bounds)
+      implements Unary {
+    public Tumble {
+      Expressions.windowStart(window, Expressions.column(input.schema(), timeColumn));
+    }
+
+    public Tumble(Plan input, int timeColumn, TumblingWindow window) {
+      this(input, timeColumn, window, List.of(Bound.values()));
+    }
+
+    @Override
+    public DataType.Row schema() {
+      List<DataType.Field> fields = new ArrayList<>(input.schema().fields());
+      bounds.forEach(bound -> fields.add(DataType.field(bound.column(), DataType.TIMESTAMP)));
+      return new DataType.Row(fields);
+    }
+
+    @Override
+    public Plan withInput(Plan input) {
+      return new Tumble(input, timeColumn, window, bounds);
+    }
+  }
+
+  /** A column that describes a window. */
+  enum Bound {
+    START,
+    /** The first moment after the window. */
+    END,
+    /** The window's last millisecond. */
+    TIME;
+
+    public String column() {
+      return "window_" + name().toLowerCase(Locale.ROOT);
+    }
+
+    public Expr fromStart(TumblingWindow window, Expr start) {
+      return switch (this) {
+        case START -> start;
+        case END -> Expressions.windowEnd(window, start);
+        case TIME ->
+            Expressions.call(
+                "TIMESTAMPADD",
+                Expressions.literal("MILLISECOND"),
+                Expressions.literal(-1L),
+                END.fromStart(window, start));
+      };
+    }
+  }
+
+  /**
+   * Gives the keys, then the result of each call.
+   *
+   * @param window set by the optimizer where the first key is the start of such a window
+   */
+  record Aggregate(
+      Plan input, List<Integer> keys, List<AggregateCall> calls, @Nullable TumblingWindow window)
+      implements Unary {
+    public Aggregate {
+      Aggregation.schemaOf(input.schema(), keys, calls);
+    }
+
+    public Aggregate(Plan input, List<Integer> keys, List<AggregateCall> calls) {
+      this(input, keys, calls, null);
+    }
+
+    @Override
+    public DataType.Row schema() {
+      return Aggregation.schemaOf(input.schema(), keys, calls);
+    }
+
+    @Override
+    public Plan withInput(Plan input) {
+      return new Aggregate(input, keys, calls, window);
+    }
+  }
+
+  record Sort(Plan input, List<SortKey> keys) implements Unary {
+    public Sort {
+      for (SortKey key : keys) {
+        DataType.Field column = input.schema().fields().get(key.column());
+        switch (column.type().kind()) {
+          case ROW, ARRAY, MAP ->
+              throw new WeirException(
+                  "Cannot order by '%s', which is %s. Order by a value inside it."
+                      .formatted(column.name(), column.type()));
+          default -> {}
+        }
+      }
+    }
+
+    @Override
+    public DataType.Row schema() {
+      return input.schema();
+    }
+
+    @Override
+    public Plan withInput(Plan input) {
+      return new Sort(input, keys);
+    }
+  }
+
+  /**
+   * Skips {@code offset} rows and keeps {@code count}. {@link Long#MAX_VALUE} keeps all the rest.
+   */
+  record Limit(Plan input, long offset, long count) implements Unary {
+    public Limit {
+      if (offset < 0 || count < 0) {
+        throw new WeirException(
+            "A limit or an offset cannot be negative: " + Math.min(offset, count) + ".");
+      }
+    }
+
+    /** How many rows of its input it looks at. */
+    public long rowsNeeded() {
+      return offset + Math.min(count, Long.MAX_VALUE - offset);
+    }
+
+    @Override
+    public DataType.Row schema() {
+      return input.schema();
+    }
+
+    @Override
+    public Plan withInput(Plan input) {
+      return new Limit(input, offset, count);
+    }
+  }
+}

@@ -1,0 +1,97 @@
+package dev.weir.pipeline.internal.plan;
+
+import static dev.weir.columnar.internal.expression.ExprPrinter.name;
+import static java.util.stream.Collectors.joining;
+
+import dev.weir.columnar.internal.aggregate.AggregateCall;
+import dev.weir.columnar.internal.expression.ExprPrinter;
+import dev.weir.columnar.internal.format.ValueFormat;
+import dev.weir.columnar.internal.operator.SortKey;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+
+/** A plan for people: one line for each step, in the order that rows pass through them. */
+public final class PlanPrinter {
+  private PlanPrinter() {}
+
+  public static List<String> lines(Plan plan) {
+    List<String> lines = plan instanceof Plan.Unary step ? lines(step.input()) : new ArrayList<>();
+    lines.add(describe(plan));
+    return lines;
+  }
+
+  private static String describe(Plan plan) {
+    if (plan instanceof Plan.Scan scan) {
+      return scan(scan);
+    } else if (plan instanceof Plan.Values values) {
+      return "Values " + values.rows().size() + (values.rows().size() == 1 ? " row" : " rows");
+    } else if (plan instanceof Plan.Filter filter) {
+      return "Filter " + ExprPrinter.print(filter.predicate());
+    } else if (plan instanceof Plan.Project project) {
+      return "Project "
+          + list(
+              IntStream.range(0, project.names().size()).boxed().toList(),
+              i -> named(ExprPrinter.print(project.expressions().get(i)), project.names().get(i)));
+    } else if (plan instanceof Plan.Tumble tumble) {
+      return "Tumble %s by %s".formatted(inputName(tumble, tumble.timeColumn()), tumble.window());
+    } else if (plan instanceof Plan.Aggregate aggregate) {
+      return aggregate(aggregate);
+    } else if (plan instanceof Plan.Sort sort) {
+      return "Sort " + list(sort.keys(), key -> inputName(sort, key.column()) + direction(key));
+    }
+    var limit = (Plan.Limit) plan;
+    return "Limit "
+        + (limit.count() == Long.MAX_VALUE ? "all" : limit.count())
+        + (limit.offset() == 0 ? "" : " after " + limit.offset());
+  }
+
+  private static String scan(Plan.Scan scan) {
+    String format =
+        scan.table().format() instanceof ValueFormat.Json json
+            ? json.inferred() ? "json, inferred" : "json"
+            : "raw";
+    return "Scan %s (%s): %s"
+        .formatted(
+            scan.table().topic(),
+            format,
+            list(scan.schema().fields(), field -> name(field.name()) + " " + field.type()));
+  }
+
+  private static String aggregate(Plan.Aggregate aggregate) {
+    return (aggregate.window() == null ? "Aggregate" : "Window aggregate")
+        + (aggregate.keys().isEmpty()
+            ? ""
+            : " by " + list(aggregate.keys(), key -> inputName(aggregate, key)))
+        + (aggregate.calls().isEmpty()
+            ? ""
+            : ": " + list(aggregate.calls(), call -> call(aggregate, call)));
+  }
+
+  private static String call(Plan.Aggregate aggregate, AggregateCall call) {
+    String argument = call.readsColumn() ? inputName(aggregate, call.column()) : "*";
+    return named(
+        call.function() + "(" + (call.distinct() ? "DISTINCT " : "") + argument + ")", call.name());
+  }
+
+  private static String direction(SortKey key) {
+    boolean usualNulls = key.nullsFirst() != key.descending();
+    return (key.descending() ? " DESC" : "")
+        + (usualNulls ? "" : key.nullsFirst() ? " NULLS FIRST" : " NULLS LAST");
+  }
+
+  private static String named(String expression, String name) {
+    return expression.equals(name) || expression.equals(name(name))
+        ? expression
+        : expression + " AS " + name(name);
+  }
+
+  private static String inputName(Plan.Unary step, int column) {
+    return name(step.input().schema().names().get(column));
+  }
+
+  private static <T> String list(List<T> items, Function<T, String> describe) {
+    return items.isEmpty() ? "no columns" : items.stream().map(describe).collect(joining(", "));
+  }
+}

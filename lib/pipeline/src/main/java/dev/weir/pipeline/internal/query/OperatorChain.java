@@ -1,0 +1,133 @@
+package dev.weir.pipeline.internal.query;
+
+import dev.weir.columnar.DataType;
+import dev.weir.columnar.internal.batch.Batch;
+import dev.weir.columnar.internal.expression.Expr;
+import dev.weir.columnar.internal.function.Expressions;
+import dev.weir.columnar.internal.operator.Aggregation;
+import dev.weir.columnar.internal.operator.EventTimeCheck;
+import dev.weir.columnar.internal.operator.FilterProject;
+import dev.weir.columnar.internal.operator.Limiting;
+import dev.weir.columnar.internal.operator.Operator;
+import dev.weir.columnar.internal.operator.OperatorContext;
+import dev.weir.columnar.internal.operator.Sorting;
+import dev.weir.columnar.internal.operator.WindowAggregation;
+import dev.weir.pipeline.internal.plan.Plan;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+
+/** The operators for a plan, wired from its leaf to an output. It owns them. */
+final class OperatorChain implements AutoCloseable {
+  private final OperatorContext context;
+  private final Consumer<Batch> output;
+  private final List<Operator> operators = new ArrayList<>();
+  private final Plan leaf;
+
+  OperatorChain(Plan plan, OperatorContext context, Consumer<Batch> output) {
+    this.context = context;
+    this.output = output;
+    // An operator takes no Arrow memory before its first batch, so a failure here leaks nothing.
+    this.leaf = add(plan, Sorting.ALL_ROWS);
+  }
+
+  /** The scan or the values whose rows the chain takes. */
+  Plan leaf() {
+    return leaf;
+  }
+
+  void process(Batch batch) {
+    pass(0, batch);
+  }
+
+  boolean isSatisfied() {
+    return isSatisfiedFrom(0);
+  }
+
+  void finish() {
+    for (int i = 0; i < operators.size(); i++) {
+      int next = i + 1;
+      operators.get(i).finish(batch -> pass(next, batch));
+    }
+  }
+
+  @Override
+  public void close() {
+    operators.forEach(Operator::close);
+  }
+
+  private boolean isSatisfiedFrom(int first) {
+    return operators.subList(first, operators.size()).stream().anyMatch(Operator::isSatisfied);
+  }
+
+  private void pass(int index, Batch batch) {
+    if (batch.size() == 0 || isSatisfiedFrom(index)) {
+      return;
+    }
+    if (index == operators.size()) {
+      output.accept(batch);
+    } else {
+      operators.get(index).process(batch, result -> pass(index + 1, result));
+    }
+  }
+
+  /** Adds the operators for a plan of which only the first rows may be needed. Returns its leaf. */
+  private Plan add(Plan plan, long rowsNeeded) {
+    if (!(plan instanceof Plan.Unary step)) {
+      return plan;
+    }
+    if (plan instanceof Plan.Project project && project.input() instanceof Plan.Filter filter) {
+      Plan found = add(filter.input(), Sorting.ALL_ROWS);
+      operators.add(
+          new FilterProject(filter.predicate(), project.expressions(), project.names(), context));
+      return found;
+    }
+    Plan found = add(step.input(), rowsNeededFromInput(step, rowsNeeded));
+    addStep(step, step.input().schema(), rowsNeeded);
+    return found;
+  }
+
+  /** A projection that computes can lose a row to an error, so it needs more than it gives. */
+  private static long rowsNeededFromInput(Plan.Unary step, long rowsNeeded) {
+    if (step instanceof Plan.Limit limit) {
+      return limit.rowsNeeded();
+    }
+    return step instanceof Plan.Project project && project.computesNothing()
+        ? rowsNeeded
+        : Sorting.ALL_ROWS;
+  }
+
+  private void addStep(Plan.Unary step, DataType.Row input, long rowsNeeded) {
+    if (step instanceof Plan.Filter filter) {
+      addFiltered(filter.predicate(), input, List.of(), step);
+    } else if (step instanceof Plan.Project project) {
+      operators.add(new FilterProject(null, project.expressions(), project.names(), context));
+    } else if (step instanceof Plan.Tumble tumble) {
+      Expr time = Expressions.column(input, tumble.timeColumn());
+      Expr start = Expressions.windowStart(tumble.window(), time);
+      operators.add(new EventTimeCheck(input, tumble.timeColumn(), context));
+      List<Expr> bounds =
+          tumble.bounds().stream().map(bound -> bound.fromStart(tumble.window(), start)).toList();
+      addFiltered(Expressions.call("IS NOT NULL", time), input, bounds, step);
+    } else if (step instanceof Plan.Aggregate aggregate) {
+      operators.add(
+          aggregate.window() == null
+              ? new Aggregation(input, aggregate.keys(), aggregate.calls(), context)
+              : new WindowAggregation(input, aggregate.keys(), aggregate.calls(), context));
+    } else if (step instanceof Plan.Sort sort) {
+      operators.add(new Sorting(input, sort.keys(), rowsNeeded, context));
+    } else {
+      var limit = (Plan.Limit) step;
+      operators.add(new Limiting(input, limit.offset(), limit.count(), context));
+    }
+  }
+
+  private void addFiltered(Expr predicate, DataType.Row input, List<Expr> added, Plan step) {
+    List<Expr> columns = new ArrayList<>();
+    for (int i = 0; i < input.fields().size(); i++) {
+      columns.add(Expressions.column(input, i));
+    }
+    columns.addAll(added);
+    operators.add(new FilterProject(predicate, columns, step.schema().names(), context));
+  }
+}

@@ -1,0 +1,195 @@
+package dev.weir.pipeline.internal.query;
+
+import dev.weir.columnar.DataType;
+import dev.weir.columnar.internal.batch.ArrowExport;
+import dev.weir.columnar.internal.batch.ArrowMemory;
+import dev.weir.columnar.internal.batch.Batch;
+import dev.weir.columnar.internal.batch.ByteBatch;
+import dev.weir.core.Cluster;
+import dev.weir.core.WeirException;
+import dev.weir.pipeline.OnError;
+import dev.weir.pipeline.Progress;
+import dev.weir.pipeline.Query;
+import dev.weir.pipeline.QueryStats;
+import dev.weir.pipeline.Row;
+import dev.weir.pipeline.internal.plan.Catalog;
+import dev.weir.pipeline.internal.plan.Optimizer;
+import dev.weir.pipeline.internal.plan.Plan;
+import dev.weir.pipeline.internal.plan.PlanPrinter;
+import dev.weir.pipeline.internal.plan.Table;
+import dev.weir.pipeline.internal.source.SourceKind;
+import java.io.OutputStream;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.vector.VectorSchemaRoot;
+import org.jspecify.annotations.Nullable;
+
+/** A query that is planned on first use, and again whenever a record widens an inferred column. */
+public final class PlannedQuery implements Query {
+  /** Each new start reads from the beginning, so their number bounds the time that can be lost. */
+  private static final int MOST_RESTARTS = 8;
+
+  private final Cluster cluster;
+  private final Function<Catalog, Plan> planner;
+  private final QuerySettings settings = new QuerySettings();
+  private final Map<String, TopicSample> samples = new HashMap<>();
+  private @Nullable Plan plan;
+
+  public PlannedQuery(Cluster cluster, Function<Catalog, Plan> planner) {
+    this.cluster = cluster;
+    this.planner = planner;
+  }
+
+  /** A query whose rows are the lines of the plan. */
+  public static Query explainOnly(Cluster cluster, Function<Catalog, Plan> planner) {
+    return new PlannedQuery(
+        cluster,
+        planner.andThen(
+            plan ->
+                new Plan.Values(
+                    DataType.row(DataType.field("plan", DataType.STRING)),
+                    PlanPrinter.lines(Optimizer.optimize(plan)).stream()
+                        .map(List::<@Nullable Object>of)
+                        .toList())));
+  }
+
+  @Override
+  public Query onError(OnError policy) {
+    settings.onError = policy;
+    return this;
+  }
+
+  @Override
+  public Query stateMemory(long bytes) {
+    if (bytes <= 0) {
+      throw new WeirException("The limit on state memory must be above 0, not " + bytes + ".");
+    }
+    settings.stateBytes = bytes;
+    return this;
+  }
+
+  @Override
+  public Query source(Source source) {
+    settings.source = source == Source.BATCH ? SourceKind.BATCH : SourceKind.CONSUMER;
+    return this;
+  }
+
+  @Override
+  public Query onProgress(Consumer<Progress> listener) {
+    settings.progress = listener;
+    return this;
+  }
+
+  @Override
+  public Query onWarning(Consumer<String> listener) {
+    settings.warnings = listener;
+    return this;
+  }
+
+  @Override
+  public DataType.Row columns() {
+    return plan().schema();
+  }
+
+  @Override
+  public String explain() {
+    return String.join("\n", PlanPrinter.lines(plan()));
+  }
+
+  @Override
+  public List<Row> toList() {
+    List<Row> rows = new ArrayList<>();
+    forEach(rows::add);
+    return rows;
+  }
+
+  @Override
+  public QueryStats forEach(Consumer<Row> action) {
+    return run((batch, allocator) -> ResultRow.forEach(batch, action));
+  }
+
+  @Override
+  public QueryStats forEachBatch(Consumer<VectorSchemaRoot> action) {
+    return run(
+        (batch, allocator) -> {
+          try (VectorSchemaRoot vectors = ArrowExport.view(batch, allocator)) {
+            action.accept(vectors);
+          }
+        });
+  }
+
+  @Override
+  public QueryStats writeJsonLines(OutputStream out) {
+    var lines = new JsonLines(out);
+    return run((batch, allocator) -> lines.write(batch));
+  }
+
+  @Override
+  public void cancel() {
+    settings.cancelled = true;
+  }
+
+  private QueryStats run(BiConsumer<Batch, BufferAllocator> output) {
+    settings.forgetWarnings();
+    try (BufferAllocator allocator = ArrowMemory.newAllocator();
+        TopicReader reader = newReader()) {
+      for (int restarts = 0; ; restarts++) {
+        settings.checkCancelled();
+        boolean mayRestart = restarts < MOST_RESTARTS;
+        var run =
+            new QueryRun(
+                settings, allocator, (records, record) -> mayRestart && widen(records, record));
+        try {
+          return run.run(plan(reader), reader, batch -> output.accept(batch, allocator));
+        } catch (QueryRun.ColumnsWidened widened) {
+          plan = null;
+        }
+      }
+    }
+  }
+
+  private boolean widen(ByteBatch records, int record) {
+    TopicSample sample = samples.get(records.topic());
+    return sample != null && sample.widen(records, record);
+  }
+
+  private Plan plan() {
+    try (TopicReader reader = newReader()) {
+      return plan(reader);
+    }
+  }
+
+  private Plan plan(TopicReader reader) {
+    if (plan == null) {
+      plan = Optimizer.optimize(planner.apply(catalog(reader)));
+    }
+    return plan;
+  }
+
+  private Catalog catalog(TopicReader reader) {
+    return new Catalog() {
+      @Override
+      public Set<String> topics() {
+        return reader.topics();
+      }
+
+      @Override
+      public Table table(String topic) {
+        return samples
+            .computeIfAbsent(topic, unused -> TopicSample.take(topic, reader, settings::warn))
+            .table();
+      }
+    };
+  }
+
+  private TopicReader newReader() {
+    return new TopicReader(cluster, settings.source, settings::checkCancelled);
+  }
+}
