@@ -25,6 +25,7 @@
     <module>dev/local</module>
     <module>dev/testkit</module>
     <module>app/cli</module>
+    <module>bench</module>
   </modules>
 
   <properties>

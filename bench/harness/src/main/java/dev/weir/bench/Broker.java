@@ -1,0 +1,98 @@
+package dev.weir.bench;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.weir.core.Cluster;
+import dev.weir.local.LocalKafka;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.io.Writer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Properties;
+import java.util.concurrent.ExecutionException;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.NewTopic;
+
+/** A real broker in its own process, so that none of its work counts as a client's. */
+public final class Broker implements AutoCloseable {
+  private static final String PLAIN_FILE = "plain.properties";
+  private static final String TLS_FILE = "tls.properties";
+  private static final String READY = "ready";
+
+  private final Process process;
+  private final Path folder;
+  private final Admin admin;
+  private int topics;
+
+  private Broker(Process process, Path folder) {
+    this.process = process;
+    this.folder = folder;
+    this.admin = Admin.create(cluster().clientProperties());
+  }
+
+  static Broker start(Path folder) throws IOException {
+    Process process =
+        Program.of(Broker.class, folder.toString())
+            .start(
+                List.of(
+                    "-Djava.io.tmpdir=" + folder, "-Dorg.slf4j.simpleLogger.defaultLogLevel=off"));
+    if (!READY.equals(process.inputReader(UTF_8).readLine())) {
+      process.destroy();
+      throw new IOException("The broker did not start. Its messages are above.");
+    }
+    return new Broker(process, folder);
+  }
+
+  /** The broker's process. It ends with its standard input, and so never outlives the harness. */
+  public static void main(String[] arguments) throws IOException {
+    try (LocalKafka kafka = LocalKafka.builder().tls().start()) {
+      write(kafka.cluster(), Path.of(arguments[0], PLAIN_FILE));
+      write(kafka.tlsCluster(), Path.of(arguments[0], TLS_FILE));
+      System.out.println(READY);
+      System.in.transferTo(OutputStream.nullOutputStream());
+    }
+  }
+
+  public Cluster cluster() {
+    return Cluster.from(plainProperties());
+  }
+
+  /** A file of client properties for the plain text port. */
+  public Path plainProperties() {
+    return folder.resolve(PLAIN_FILE);
+  }
+
+  public Path tlsProperties() {
+    return folder.resolve(TLS_FILE);
+  }
+
+  /** Creates a topic whose name starts with the prefix, and returns that name. */
+  public String newTopic(String prefix, int partitions)
+      throws ExecutionException, InterruptedException {
+    String name = prefix + "_" + ++topics;
+    admin.createTopics(List.of(new NewTopic(name, partitions, (short) 1))).all().get();
+    return name;
+  }
+
+  @Override
+  public void close() {
+    admin.close();
+    try {
+      process.getOutputStream().close();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    process.onExit().join();
+  }
+
+  private static void write(Cluster cluster, Path file) throws IOException {
+    var properties = new Properties();
+    properties.putAll(cluster.clientProperties());
+    try (Writer out = Files.newBufferedWriter(file)) {
+      properties.store(out, null);
+    }
+  }
+}

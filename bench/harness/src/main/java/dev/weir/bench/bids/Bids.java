@@ -1,0 +1,114 @@
+package dev.weir.bench.bids;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.weir.bench.Broker;
+import dev.weir.bench.Contender;
+import java.nio.ByteBuffer;
+import java.util.List;
+import java.util.Map;
+import java.util.SplittableRandom;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.serialization.ByteArraySerializer;
+
+/**
+ * The same bids every time: 90,000 a second of event time, spread evenly over 10,000 auctions. The
+ * last bid of each partition is dated {@link #closingTimeMs}, which closes every earlier window in
+ * an engine that cannot see the end of its input.
+ *
+ * @param ordinary the number of bids before the closing ones
+ */
+public record Bids(long ordinary, long startMs) {
+  private static final long START_TIME_MS = 1_767_225_600_000L;
+  private static final long MINUTE_MS = 60_000;
+
+  private static final int PARTITIONS = 4;
+  private static final int FIRST_AUCTION = 1_000;
+  private static final int AUCTIONS = 10_000;
+  private static final int PER_MILLISECOND = 90;
+  private static final long SEED = 1;
+  private static final List<String> CHANNELS = List.of("web", "android", "ios", "partner-api");
+
+  /** From the start of a window. */
+  public static Bids of(long ordinary) {
+    return new Bids(ordinary, START_TIME_MS);
+  }
+
+  /** A tenth as many, across a window's end, so that they warm up every path. */
+  public Bids tenth() {
+    long fewer = ordinary / 10;
+    return new Bids(fewer, START_TIME_MS - fewer / PER_MILLISECOND / 2);
+  }
+
+  /** The first whole minute after the ordinary bids. */
+  public long closingTimeMs() {
+    return ((startMs + ordinary / PER_MILLISECOND) / MINUTE_MS + 1) * MINUTE_MS;
+  }
+
+  public long count() {
+    return ordinary + PARTITIONS;
+  }
+
+  public void forEach(Consumer<Bid> action) {
+    var random = new SplittableRandom(SEED);
+    for (long i = 0; i < ordinary; i++) {
+      action.accept(bid(random, random.nextInt(AUCTIONS), startMs + i / PER_MILLISECOND));
+    }
+    for (int auction = 0; auction < PARTITIONS; auction++) {
+      action.accept(bid(random, auction, closingTimeMs()));
+    }
+  }
+
+  /** Writes them to a new topic: uncompressed, and keyed and partitioned by auction. */
+  public Contender.Input loadAsJson(Broker broker) throws ExecutionException, InterruptedException {
+    String topic = broker.newTopic("bids", PARTITIONS);
+    Map<String, Object> properties = broker.cluster().clientProperties();
+    properties.putAll(
+        // One request at a time: a new topic may refuse the first, and then trips over the second.
+        Map.of(
+            "batch.size",
+            128 << 10,
+            "linger.ms",
+            1_000,
+            "max.in.flight.requests.per.connection",
+            1));
+    var bytes = new ByteArraySerializer();
+    var failure = new AtomicReference<Exception>();
+    try (var producer = new KafkaProducer<>(properties, bytes, bytes)) {
+      forEach(
+          bid -> {
+            var unused =
+                producer.send(record(topic, bid), (stored, e) -> failure.compareAndSet(null, e));
+          });
+    }
+    if (failure.get() != null) {
+      throw new ExecutionException("Could not load " + topic, failure.get());
+    }
+    return new Contender.Input(topic, count());
+  }
+
+  private static ProducerRecord<byte[], byte[]> record(String topic, Bid bid) {
+    return new ProducerRecord<>(
+        topic,
+        (int) (bid.auction() % PARTITIONS),
+        ByteBuffer.allocate(Long.BYTES).putLong(bid.auction()).array(),
+        bid.toJson().getBytes(UTF_8));
+  }
+
+  private static Bid bid(SplittableRandom random, int auction, long timeMs) {
+    return new Bid(
+        FIRST_AUCTION + (long) auction,
+        random.nextLong(1_000, 1_000_000),
+        // Prices spread over six orders of magnitude, as Nexmark's do.
+        Math.round(StrictMath.pow(10, random.nextDouble(6)) * 100),
+        CHANNELS.get(random.nextInt(CHANNELS.size())),
+        "https://auctions.example/"
+            + Long.toString(random.nextLong(1L << 50), 36)
+            + "/item.htm?query=1",
+        timeMs);
+  }
+}

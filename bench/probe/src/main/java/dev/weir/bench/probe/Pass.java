@@ -1,0 +1,16 @@
+package dev.weir.bench.probe;
+
+import java.util.List;
+
+/** One run of a job: it reads all {@code records} of one topic, and writes to another. */
+public record Pass(String input, long records, String output) {
+  static Pass parse(String argument) {
+    List<String> fields = List.of(argument.split(",", -1));
+    return new Pass(fields.get(0), Long.parseLong(fields.get(1)), fields.get(2));
+  }
+
+  /** As an argument of {@link Probe#run}. */
+  public String format() {
+    return input + "," + records + "," + output;
+  }
+}

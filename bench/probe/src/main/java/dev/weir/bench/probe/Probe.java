@@ -1,0 +1,67 @@
+package dev.weir.bench.probe;
+
+import com.sun.management.OperatingSystemMXBean;
+import java.io.IOException;
+import java.io.Reader;
+import java.lang.management.ManagementFactory;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Properties;
+
+/** The body of every contender's main method. */
+public final class Probe {
+  /** It starts from nothing, and returns when its output is stored and its clients are closed. */
+  public interface Job {
+    void run(Map<String, Object> clientProperties, Pass pass) throws Exception;
+  }
+
+  private Probe() {}
+
+  /**
+   * Runs the job once for each pass, and prints the {@link Sample} of the last. The others warm up.
+   *
+   * @param arguments a file of client properties, then the passes
+   */
+  public static void run(List<String> arguments, Job job) throws Exception {
+    Map<String, Object> properties = read(Path.of(arguments.get(0)));
+    List<Pass> passes = arguments.stream().skip(1).map(Pass::parse).toList();
+    for (Pass warmUp : passes.subList(0, passes.size() - 1)) {
+      job.run(new HashMap<>(properties), warmUp);
+    }
+    var system = ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class);
+    long cpuNanos = system.getProcessCpuTime();
+    long wallNanos = System.nanoTime();
+    job.run(properties, passes.get(passes.size() - 1));
+    var sample =
+        new Sample(
+            (system.getProcessCpuTime() - cpuNanos) / 1e9,
+            (System.nanoTime() - wallNanos) / 1e9,
+            peakBytes());
+    System.out.println(sample.format());
+  }
+
+  private static Map<String, Object> read(Path file) throws IOException {
+    var parsed = new Properties();
+    try (Reader in = Files.newBufferedReader(file)) {
+      parsed.load(in);
+    }
+    var properties = new HashMap<String, Object>();
+    parsed.forEach((name, value) -> properties.put(name.toString(), value));
+    return properties;
+  }
+
+  private static double peakBytes() throws IOException {
+    Path status = Path.of("/proc/self/status");
+    if (!Files.exists(status)) {
+      return Double.NaN;
+    }
+    return Files.readAllLines(status).stream()
+        .filter(line -> line.startsWith("VmHWM:"))
+        .mapToDouble(line -> Long.parseLong(line.replaceAll("\\D", "")) * 1024.0)
+        .findFirst()
+        .orElse(Double.NaN);
+  }
+}
