@@ -32,6 +32,8 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <maven.compiler.release>17</maven.compiler.release>
     <kafka.version>4.4.0</kafka.version>
+    <!-- The last google-java-format that runs on Java 17. -->
+    <formatter.version>1.28.0</formatter.version>
     <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode</errorprone>
     <nullaway>-Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.weir -XepOpt:NullAway:ExcludedFieldAnnotations=picocli.CommandLine.Spec,picocli.CommandLine.Mixin,picocli.CommandLine.ParentCommand</nullaway>
     <!-- Arrow needs the first flag. The others keep Java 24 and later quiet. -->
@@ -214,8 +216,7 @@
           <configuration>
             <java>
               <googleJavaFormat>
-                <!-- The last that runs on Java 17. -->
-                <version>1.28.0</version>
+                <version>${formatter.version}</version>
               </googleJavaFormat>
             </java>
           </configuration>
@@ -304,6 +305,16 @@
       <build>
         <directory>${project.basedir}/target/quick</directory>
       </build>
+    </profile>
+    <profile>
+      <!-- Spotless refuses an older formatter here. -->
+      <id>java-25</id>
+      <activation>
+        <jdk>[25,)</jdk>
+      </activation>
+      <properties>
+        <formatter.version>1.30.0</formatter.version>
+      </properties>
     </profile>
   </profiles>
 </project>
