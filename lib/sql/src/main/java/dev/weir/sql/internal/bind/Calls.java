@@ -1,0 +1,58 @@
+package dev.weir.sql.internal.bind;
+
+import dev.weir.columnar.internal.aggregate.AggregateCall;
+import dev.weir.sql.internal.syntax.Names;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNodeList;
+import org.apache.calcite.sql.SqlUnresolvedFunction;
+
+/** Questions about the calls in a tree. */
+final class Calls {
+  static final Set<String> CLOCKS =
+      Set.of(
+          "NOW",
+          "CURRENT_TIMESTAMP",
+          "LOCALTIMESTAMP",
+          "CURRENT_DATE",
+          "CURRENT_TIME",
+          "LOCALTIME");
+
+  static final Set<String> WINDOW_BOUNDS = Set.of("TUMBLE_START", "TUMBLE_END", "TUMBLE_ROWTIME");
+
+  private Calls() {}
+
+  /** The name in capitals of a function that is called in the ordinary way, else empty. */
+  static String function(SqlNode node) {
+    return node instanceof SqlCall call
+            && call.getOperator() instanceof SqlUnresolvedFunction function
+        ? Names.capitals(String.join(".", function.getNameAsId().names))
+        : "";
+  }
+
+  static Optional<AggregateCall.Function> aggregate(SqlNode node) {
+    String name = function(node.getKind() == SqlKind.FILTER ? operand(node, 0) : node);
+    return Arrays.stream(AggregateCall.Function.values())
+        .filter(function -> function.name().equals(name))
+        .findFirst();
+  }
+
+  static SqlNode operand(SqlNode call, int index) {
+    return ((SqlCall) call).operand(index);
+  }
+
+  /** The operands of a call or the items of a list, without those that were left out. */
+  static List<SqlNode> children(SqlNode node) {
+    List<SqlNode> all =
+        node instanceof SqlCall call
+            ? call.getOperandList()
+            : node instanceof SqlNodeList list ? list : List.of();
+    return all.stream().filter(Objects::nonNull).toList();
+  }
+}

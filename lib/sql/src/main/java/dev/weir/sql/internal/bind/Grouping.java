@@ -1,0 +1,213 @@
+package dev.weir.sql.internal.bind;
+
+import static dev.weir.columnar.internal.function.Expressions.call;
+import static dev.weir.columnar.internal.function.Expressions.literal;
+
+import dev.weir.columnar.DataType;
+import dev.weir.columnar.internal.aggregate.AggregateCall;
+import dev.weir.columnar.internal.expression.Expr;
+import dev.weir.columnar.internal.function.Expressions;
+import dev.weir.columnar.internal.function.TumblingWindow;
+import dev.weir.core.WeirException;
+import dev.weir.pipeline.internal.plan.Plan;
+import dev.weir.sql.internal.syntax.Names;
+import dev.weir.sql.internal.syntax.Tree;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlLiteral;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlSelectKeyword;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The groups of one SELECT. As a scope, it reads expressions over the keys and collects the
+ * aggregates that they call, so ask for the {@link #plan} last.
+ */
+final class Grouping {
+  /** A part of the query, and the column of the aggregate's result that holds it. */
+  private record Known(SqlNode node, Expr column) {}
+
+  private record Window(SqlNode time, TumblingWindow window) {}
+
+  private final Context context;
+  private final Tree tree;
+  private final Relation input;
+  private final Likeness likeness;
+  private final List<Known> known = new ArrayList<>();
+  private final List<AggregateCall> calls = new ArrayList<>();
+  private final int keyCount;
+  private @Nullable Window window;
+
+  /** What the aggregate reads: the keys, then the arguments. */
+  private final List<Expr> inputs = new ArrayList<>();
+
+  private final List<String> inputNames = new ArrayList<>();
+
+  Grouping(Context context, Relation rows, List<SqlNode> keys) {
+    this.context = context;
+    this.tree = context.tree();
+    this.likeness = new Likeness(context, rows);
+    Relation windowed = rows;
+    for (SqlNode key : keys) {
+      if (Calls.function(key).equals("TUMBLE")) {
+        windowed = addWindow(rows, key);
+      }
+    }
+    this.input = windowed;
+    keys.stream().filter(key -> !Calls.function(key).equals("TUMBLE")).forEach(this::addKey);
+    this.keyCount = inputs.size();
+  }
+
+  /** The key, aggregate or window bound that the node spells, if any. */
+  @Nullable Expr find(SqlNode node) {
+    if (node instanceof SqlLiteral) {
+      return null;
+    }
+    for (Known part : known) {
+      if (likeness.same(part.node(), node)) {
+        return part.column();
+      }
+    }
+    if (node instanceof SqlIdentifier name) {
+      Expr value = name.isStar() ? null : input.find(name.names, context.spans(name));
+      int key = inputs.subList(0, keyCount).indexOf(value);
+      return key < 0 ? null : key(key);
+    }
+    if (Calls.WINDOW_BOUNDS.contains(Calls.function(node))) {
+      return bound(node);
+    }
+    Optional<AggregateCall.Function> function = Calls.aggregate(node);
+    return function.isPresent() ? addCall(function.get(), node) : null;
+  }
+
+  Plan plan() {
+    var keys = new ArrayList<Integer>();
+    for (int key = 0; key < keyCount; key++) {
+      keys.add(key);
+    }
+    Plan read =
+        inputs.isEmpty()
+            ? input.plan()
+            : new Plan.Project(input.plan(), inputs, Names.distinct(inputNames));
+    return new Plan.Aggregate(read, keys, calls);
+  }
+
+  /** Grouping, DISTINCT and ORDER BY all compare values. */
+  static void checkComparable(Tree tree, SqlNode node, Expr value, String clause) {
+    switch (value.type().kind()) {
+      case ROW, ARRAY, MAP ->
+          throw tree.error(
+              node,
+              "%s cannot compare %s values. Name a part of %s, or CAST it AS STRING."
+                  .formatted(
+                      clause,
+                      value.type().kind(),
+                      Names.quoted(
+                          value instanceof Expr.ColumnRef column
+                              ? column.name()
+                              : tree.text(node))));
+      default -> {}
+    }
+  }
+
+  private Relation addWindow(Relation rows, SqlNode tumble) {
+    if (window != null) {
+      throw tree.error(tumble, "GROUP BY takes only one TUMBLE.");
+    }
+    window = window(tumble);
+    Relation assigned = Windows.assign(context, rows, window.time(), window.window());
+    DataType.Row schema = assigned.plan().schema();
+    read(Expressions.column(schema, Windows.firstBound(assigned)), "window_start");
+    read(Expressions.column(schema, Windows.firstBound(assigned) + 1), "window_end");
+    return assigned;
+  }
+
+  private Window window(SqlNode call) {
+    List<SqlNode> arguments = Calls.children(call);
+    if (arguments.size() < 2) {
+      throw tree.error(
+          call, Calls.function(call) + " takes a time and a size, as in (ts, INTERVAL '1' HOUR).");
+    }
+    return new Window(
+        arguments.get(0), Windows.window(tree, arguments.subList(1, arguments.size())));
+  }
+
+  private @Nullable Expr bound(SqlNode call) {
+    Window asked = window(call);
+    if (window == null
+        || !window.window().equals(asked.window())
+        || !likeness.same(window.time(), asked.time())) {
+      return null;
+    }
+    return switch (Calls.function(call)) {
+      case "TUMBLE_START" -> key(0);
+      case "TUMBLE_END" -> key(1);
+      default -> call("TIMESTAMPADD", literal("MILLISECOND"), literal(-1L), key(1));
+    };
+  }
+
+  private void addKey(SqlNode node) {
+    Expr value = ExpressionBinder.overRows(context, input, "GROUP BY").bind(node);
+    checkComparable(tree, node, value, "GROUP BY");
+    Expr column = key(read(value, tree.text(node)));
+    if (!(node instanceof SqlIdentifier)) {
+      known.add(new Known(node, column));
+    }
+  }
+
+  private Expr key(int index) {
+    return new Expr.ColumnRef(index, inputNames.get(index), inputs.get(index).type());
+  }
+
+  private Expr addCall(AggregateCall.Function function, SqlNode node) {
+    boolean filtered = node.getKind() == SqlKind.FILTER;
+    var call = (SqlCall) (filtered ? Calls.operand(node, 0) : node);
+    if (call.operandCount() != 1) {
+      throw new WeirException(
+          function
+              + (function == AggregateCall.Function.COUNT
+                  ? " takes * or one argument."
+                  : " takes one argument."));
+    }
+    SqlNode argument = call.operand(0);
+    SqlLiteral quantifier = call.getFunctionQuantifier();
+    boolean distinct = quantifier != null && quantifier.getValue() == SqlSelectKeyword.DISTINCT;
+    boolean counts = function == AggregateCall.Function.COUNT;
+    ExpressionBinder rows = ExpressionBinder.overRows(context, input, "another aggregate");
+    boolean star =
+        argument instanceof SqlIdentifier name && name.isStar() && name.names.size() == 1;
+    Expr value = counts && star ? literal(1) : rows.bind(argument);
+    if (distinct) {
+      checkComparable(tree, argument, value, "DISTINCT");
+    }
+    if (filtered) {
+      value = call("CASE", rows.condition(Calls.operand(node, 1)), value);
+    }
+    boolean everyRow =
+        counts && !distinct && value instanceof Expr.Literal one && one.value() != null;
+    String label = star ? "row" : tree.text(argument);
+    var aggregate =
+        new AggregateCall(
+            function,
+            everyRow ? AggregateCall.ROWS : read(value, filtered ? label + " if kept" : label),
+            distinct,
+            tree.text(node));
+    DataType type = aggregate.withColumn(0).type(DataType.row(DataType.field(label, value.type())));
+    Expr column = new Expr.ColumnRef(keyCount + calls.size(), aggregate.name(), type);
+    calls.add(aggregate);
+    known.add(new Known(node, column));
+    return column;
+  }
+
+  private int read(Expr value, String label) {
+    if (!inputs.contains(value)) {
+      inputs.add(value);
+      inputNames.add(value instanceof Expr.ColumnRef column ? column.name() : label);
+    }
+    return inputs.indexOf(value);
+  }
+}

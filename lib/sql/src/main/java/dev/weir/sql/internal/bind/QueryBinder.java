@@ -1,0 +1,159 @@
+package dev.weir.sql.internal.bind;
+
+import dev.weir.columnar.DataType;
+import dev.weir.columnar.internal.expression.Expr;
+import dev.weir.columnar.internal.function.Expressions;
+import dev.weir.columnar.internal.function.TumblingWindow;
+import dev.weir.pipeline.internal.plan.Plan;
+import dev.weir.sql.internal.bind.Relation.Column;
+import dev.weir.sql.internal.syntax.Names;
+import dev.weir.sql.internal.syntax.Tree;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNodeList;
+import org.apache.calcite.sql.SqlOrderBy;
+import org.apache.calcite.sql.SqlSelect;
+import org.apache.calcite.sql.SqlWith;
+import org.apache.calcite.sql.SqlWithItem;
+import org.jspecify.annotations.Nullable;
+
+/** Plans a query and whatever can stand in its FROM. */
+final class QueryBinder {
+  private final Context context;
+  private final Tree tree;
+  private final Tables tables;
+
+  QueryBinder(Context context, Tables tables) {
+    this.context = context;
+    this.tree = context.tree();
+    this.tables = tables;
+  }
+
+  /** The one row, with no columns, that a SELECT without FROM reads. */
+  static Relation nothing() {
+    return Relation.of(new Plan.Values(DataType.row(), List.of(List.of())));
+  }
+
+  Plan query(SqlNode node) {
+    return node instanceof SqlOrderBy ordering
+        ? query(ordering.query, ordering)
+        : query(node, null);
+  }
+
+  private Plan query(SqlNode node, @Nullable SqlOrderBy ordering) {
+    if (node instanceof SqlWith with) {
+      return with(with).query(with.body, ordering);
+    }
+    if (node instanceof SqlSelect select) {
+      Relation input = select.getFrom() == null ? nothing() : from(select.getFrom());
+      return new SelectBinder(context, input, select, ordering).plan();
+    }
+    var star = SqlNodeList.of(SqlIdentifier.star(node.getParserPosition()));
+    var all =
+        new SqlSelect(
+            node.getParserPosition(),
+            null,
+            star,
+            node,
+            null,
+            null,
+            null,
+            null,
+            null,
+            null,
+            null,
+            null,
+            null);
+    return query(all, ordering);
+  }
+
+  private QueryBinder with(SqlWith with) {
+    QueryBinder binder = this;
+    for (SqlNode node : with.withList) {
+      var item = (SqlWithItem) node;
+      Relation result = Relation.of(binder.query(item.query)).as(item.name.getSimple());
+      List<SqlNode> names = item.columnList == null ? List.of() : item.columnList;
+      binder = new QueryBinder(context, binder.tables.with(renamed(result, names)));
+    }
+    return binder;
+  }
+
+  private Relation from(SqlNode node) {
+    return switch (node.getKind()) {
+      case IDENTIFIER ->
+          tables.find(String.join(".", ((SqlIdentifier) node).names), tree.span(node));
+      case EXPLICIT_TABLE -> from(Calls.operand(node, 0));
+      case AS -> {
+        List<SqlNode> parts = Calls.children(node);
+        Relation aliased = from(parts.get(0)).as(((SqlIdentifier) parts.get(1)).getSimple());
+        yield renamed(aliased, parts.subList(2, parts.size()));
+      }
+      case COLLECTION_TABLE -> tumble((SqlCall) Calls.operand(node, 0));
+      case VALUES -> Relation.of(values(Calls.children(node)));
+      case SELECT, ORDER_BY, WITH -> Relation.of(query(node));
+      default -> throw tree.error(node, "Expected a table or a subquery here.");
+    };
+  }
+
+  private Relation tumble(SqlCall call) {
+    if (!Calls.function(call).equals("TUMBLE")) {
+      throw tree.error(call, "The one function that gives a table is TUMBLE. " + Windows.EXAMPLE);
+    }
+    List<SqlNode> arguments = Windows.arguments(tree, call);
+    TumblingWindow window = Windows.window(tree, arguments.subList(2, arguments.size()));
+    SqlNode time = Calls.operand(arguments.get(1), 0);
+    return Windows.named(Windows.assign(context, from(arguments.get(0)), time, window));
+  }
+
+  private Relation renamed(Relation table, List<SqlNode> names) {
+    if (names.isEmpty()) {
+      return table;
+    }
+    List<Column> visible = table.columns().stream().filter(column -> !column.hidden()).toList();
+    if (visible.size() != names.size()) {
+      throw tree.error(
+          names.get(0), "Give one name for each column: " + Names.list(table.visibleNames()) + ".");
+    }
+    List<String> distinct =
+        Names.distinct(names.stream().map(name -> ((SqlIdentifier) name).getSimple()).toList());
+    var columns = new ArrayList<Column>();
+    for (int i = 0; i < visible.size(); i++) {
+      columns.add(new Column(distinct.get(i), visible.get(i).index(), false));
+    }
+    table.columns().stream().filter(Column::hidden).forEach(columns::add);
+    return new Relation(table.plan(), table.name(), columns);
+  }
+
+  private Plan values(List<SqlNode> rowNodes) {
+    ExpressionBinder binder = ExpressionBinder.overRows(context, nothing(), "VALUES");
+    int width = Calls.children(rowNodes.get(0)).size();
+    var rows = new ArrayList<List<@Nullable Object>>();
+    for (SqlNode row : rowNodes) {
+      if (row.getKind() != SqlKind.ROW || Calls.children(row).size() != width) {
+        throw tree.error(row, "Every row of VALUES has as many values as the first.");
+      }
+      rows.add(new ArrayList<>());
+    }
+    var fields = new ArrayList<DataType.Field>();
+    for (int i = 0; i < width; i++) {
+      int column = i;
+      List<SqlNode> nodes = rowNodes.stream().map(row -> Calls.operand(row, column)).toList();
+      List<Expr> cells = nodes.stream().map(binder::bind).toList();
+      DataType type = tree.blame(nodes.get(0), () -> Expressions.call("COALESCE", cells).type());
+      fields.add(DataType.field("column" + (column + 1), type));
+      for (int row = 0; row < cells.size(); row++) {
+        Expr cell = cells.get(row);
+        if (!(tree.blame(nodes.get(row), () -> Expressions.cast(cell, type))
+            instanceof Expr.Literal constant)) {
+          throw tree.error(nodes.get(row), "VALUES takes only constants.");
+        }
+        rows.get(row).add(constant.value());
+      }
+    }
+    return new Plan.Values(new DataType.Row(fields), rows);
+  }
+}

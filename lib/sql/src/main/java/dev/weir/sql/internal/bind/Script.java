@@ -1,0 +1,101 @@
+package dev.weir.sql.internal.bind;
+
+import dev.weir.core.Cluster;
+import dev.weir.core.WeirException;
+import dev.weir.pipeline.Query;
+import dev.weir.pipeline.internal.plan.Catalog;
+import dev.weir.pipeline.internal.plan.Plan;
+import dev.weir.pipeline.internal.query.PlannedQuery;
+import dev.weir.sql.internal.syntax.Names;
+import dev.weir.sql.internal.syntax.ScriptParser;
+import dev.weir.sql.internal.syntax.Span;
+import dev.weir.sql.internal.syntax.Statement;
+import dev.weir.sql.internal.syntax.Tree;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+
+/** A script that has passed every check that needs no cluster. */
+public final class Script {
+  /** A query, and how many of the tables were declared before it. */
+  private record Entry(Statement.Select select, int tableCount) {}
+
+  private final List<DeclaredTable> tables = new ArrayList<>();
+  private final List<Entry> entries = new ArrayList<>();
+
+  public Script(String text) {
+    for (Statement statement : ScriptParser.parse(text)) {
+      if (statement instanceof Statement.Select select) {
+        Supported.check(select.tree());
+        entries.add(new Entry(select, tables.size()));
+      } else if (statement instanceof Statement.CreateTable table) {
+        declare(table);
+      } else if (statement instanceof Statement.Setting setting) {
+        checkSetting(setting.option());
+      }
+    }
+    if (entries.isEmpty()) {
+      throw new WeirException(
+          tables.isEmpty()
+              ? "There is no query to run. Write one like: SELECT * FROM orders LIMIT 10"
+              : "The script has no SELECT. A table lasts only to the end of the script that declares it.");
+    }
+  }
+
+  public List<Query> queries(Cluster cluster) {
+    tables.forEach(table -> table.options().checkIsOn(cluster));
+    Instant now = Instant.now().truncatedTo(ChronoUnit.MILLIS);
+    return entries.stream()
+        .map(
+            entry ->
+                entry.select().explain()
+                    ? PlannedQuery.explainOnly(cluster, planner(entry, now))
+                    : new PlannedQuery(cluster, planner(entry, now)))
+        .toList();
+  }
+
+  /** What plans each query, given any catalog. */
+  public List<Function<Catalog, Plan>> planners(Instant now) {
+    return entries.stream().map(entry -> planner(entry, now)).toList();
+  }
+
+  private Function<Catalog, Plan> planner(Entry entry, Instant now) {
+    Tree tree = entry.select().tree();
+    List<DeclaredTable> visible = tables.subList(0, entry.tableCount());
+    return catalog ->
+        new QueryBinder(new Context(tree, now), new Tables(catalog, visible, List.of(), now))
+            .query(tree.root());
+  }
+
+  private void declare(Statement.CreateTable definition) {
+    var table = new DeclaredTable(definition);
+    if (tables.stream().noneMatch(other -> other.name().equals(table.name()))) {
+      tables.add(table);
+    } else if (!definition.ifNotExists()) {
+      throw definition
+          .name()
+          .span()
+          .error("The table " + Names.quoted(table.name()) + " is declared twice.");
+    }
+  }
+
+  /** Accepts the settings that spell out what Weir always does. */
+  private static void checkSetting(Statement.Option setting) {
+    String key = setting.key().value();
+    String value = setting.value().value();
+    Span where = setting.key().span();
+    if (key.equals("table.local-time-zone")) {
+      if (!value.equalsIgnoreCase("UTC")) {
+        throw where.unsupported(
+            "A session time zone other than UTC",
+            "For local days, write TUMBLE(TABLE t, DESCRIPTOR(time), INTERVAL '1' DAY, '"
+                + value
+                + "').");
+      }
+    } else if (!key.equals("execution.runtime-mode") || !value.equalsIgnoreCase("batch")) {
+      throw where.unsupported("SET '" + key + "'", "Remove it.");
+    }
+  }
+}

@@ -1,0 +1,137 @@
+package dev.weir.sql.internal.bind;
+
+import dev.weir.columnar.internal.format.ValueFormat;
+import dev.weir.columnar.internal.format.ValueFormat.EpochUnit;
+import dev.weir.core.Cluster;
+import dev.weir.core.internal.NearNames;
+import dev.weir.sql.SqlException;
+import dev.weir.sql.internal.syntax.Statement.Option;
+import dev.weir.sql.internal.syntax.Token;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+
+/** The WITH of a CREATE TABLE. Each option is honoured or refused, and none is ignored. */
+final class TableOptions {
+  private static final String TOPIC = "topic";
+  private static final String FORMAT = "format";
+  private static final String EPOCH_UNIT = "json.epoch-unit";
+  private static final String SERVERS = "properties.bootstrap.servers";
+  private static final String PARSE_ERRORS = "json.ignore-parse-errors";
+
+  /** The values that Weir honours. Most of them spell out what it always does. */
+  private static final Map<String, List<String>> CHOICES =
+      Map.ofEntries(
+          Map.entry("connector", List.of("kafka")),
+          Map.entry(FORMAT, List.of("json", "raw")),
+          Map.entry(EPOCH_UNIT, List.of("seconds", "milliseconds", "microseconds", "nanoseconds")),
+          Map.entry("json.fail-on-missing-field", List.of("false")),
+          Map.entry(PARSE_ERRORS, List.of("false")),
+          Map.entry("json.timestamp-format.standard", List.of("SQL", "ISO-8601")),
+          Map.entry("raw.charset", List.of("UTF-8")),
+          Map.entry("value.fields-include", List.of("ALL")),
+          Map.entry("scan.startup.mode", List.of("earliest-offset")),
+          Map.entry("scan.bounded.mode", List.of("latest-offset")),
+          Map.entry("properties.auto.offset.reset", List.of("earliest")),
+          Map.entry("properties.isolation.level", List.of("read_committed")));
+
+  private final Map<String, Token> values = new HashMap<>();
+
+  TableOptions(List<Option> options) {
+    for (Option option : options) {
+      String key = option.key().value().replaceFirst("^value\\.(?=format$|json\\.|raw\\.)", "");
+      if (values.put(key, option.value()) != null) {
+        throw option.key().span().error("The option '" + key + "' is given twice.");
+      }
+      check(key, option);
+    }
+    for (Option option : options) {
+      if (option.key().value().matches("(value\\.)?" + (isRaw() ? "json" : "raw") + "\\..*")) {
+        throw option.key().span().error("This option is for another format than the table's.");
+      }
+    }
+  }
+
+  Optional<Token> topic() {
+    return Optional.ofNullable(values.get(TOPIC));
+  }
+
+  boolean isRaw() {
+    Token format = values.get(FORMAT);
+    return format != null && format.value().equalsIgnoreCase("raw");
+  }
+
+  ValueFormat format() {
+    if (isRaw()) {
+      return new ValueFormat.Raw();
+    }
+    Token unit = values.get(EPOCH_UNIT);
+    EpochUnit counted =
+        switch (unit == null ? "" : unit.value().toLowerCase(Locale.ROOT)) {
+          case "seconds" -> EpochUnit.SECONDS;
+          case "microseconds" -> EpochUnit.MICROS;
+          case "nanoseconds" -> EpochUnit.NANOS;
+          default -> EpochUnit.MILLIS;
+        };
+    return new ValueFormat.Json(counted, false);
+  }
+
+  /** A script never chooses the cluster, so a table may name only the one in use. */
+  void checkIsOn(Cluster cluster) {
+    Token servers = values.get(SERVERS);
+    if (servers != null
+        && addresses(servers.value()).stream()
+            .noneMatch(addresses(cluster.bootstrapServers())::contains)) {
+      throw servers
+          .span()
+          .error(
+              "This query runs on %s, and a table cannot name another cluster. Remove '%s', or name that cluster with -b."
+                  .formatted(cluster.bootstrapServers(), SERVERS));
+    }
+  }
+
+  private static List<String> addresses(String list) {
+    return List.of(list.strip().toLowerCase(Locale.ROOT).split("\\s*,\\s*"));
+  }
+
+  private static void check(String key, Option option) {
+    String value = option.value().value();
+    List<String> choices = CHOICES.get(key);
+    if (key.equals(TOPIC) && value.contains(";")) {
+      throw option.value().span().unsupported("A list of topics", "A table is one topic.");
+    } else if (choices == null && !key.equals(TOPIC) && !key.equals(SERVERS)) {
+      throw unknown(key, option.key());
+    } else if (choices != null && choices.stream().noneMatch(value::equalsIgnoreCase)) {
+      throw option
+          .value()
+          .span()
+          .unsupported(
+              "'%s' = '%s'".formatted(key, value),
+              key.equals(PARSE_ERRORS)
+                  ? "To skip bad records and count them, give --on-error skip."
+                  : "It can be '" + String.join("' or '", choices) + "'.");
+    }
+  }
+
+  private static SqlException unknown(String key, Token where) {
+    var known = new ArrayList<>(CHOICES.keySet());
+    known.addAll(List.of(TOPIC, SERVERS));
+    String advice;
+    if (key.equals("properties.group.id")) {
+      advice = "A query joins no group and commits no offsets. Remove it.";
+    } else if (key.startsWith("properties.")) {
+      advice = "Give client properties with --command-config or -X.";
+    } else if (key.startsWith("key.")) {
+      advice = "The column __key holds the key as text.";
+    } else if (key.startsWith("scan.startup.") || key.startsWith("scan.bounded.")) {
+      advice = "To read a part of the topic, filter on __timestamp or __offset.";
+    } else {
+      String near = NearNames.suggestion(key, known).strip();
+      advice = near.isEmpty() ? "Remove it." : near;
+    }
+    return where.span().unsupported("The option '" + key + "'", advice);
+  }
+}

@@ -1,0 +1,119 @@
+package dev.weir.sql.internal.syntax;
+
+import dev.weir.columnar.DataType;
+import dev.weir.sql.internal.syntax.Statement.Column;
+import dev.weir.sql.internal.syntax.Statement.Option;
+import dev.weir.sql.internal.syntax.Statement.Watermark;
+import dev.weir.sql.internal.syntax.Token.Kind;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Reads Flink's CREATE TABLE, from after its first word. */
+final class CreateTableParser {
+  private final Cursor cursor;
+  private final List<Column> columns = new ArrayList<>();
+  private @Nullable Watermark watermark;
+
+  CreateTableParser(Cursor cursor) {
+    this.cursor = cursor;
+  }
+
+  Statement.CreateTable parse() {
+    cursor.accept("TEMPORARY");
+    Token what = cursor.peek();
+    if (what.key().matches("VIEW|FUNCTION|SYSTEM|CATALOG|DATABASE|STREAM|MODEL|MATERIALIZED|OR")) {
+      boolean twoWords = what.key().matches("SYSTEM|MATERIALIZED|OR");
+      throw what.span()
+          .unsupported("CREATE " + what.key() + (twoWords ? " " + cursor.peek(1).key() : ""));
+    }
+    cursor.expect("TABLE");
+    boolean ifNotExists = cursor.accept("IF", "NOT", "EXISTS");
+    Token name = cursor.tableName();
+    refuseOtherClauses();
+    if (!cursor.accept("(")) {
+      throw cursor.expected("the columns in brackets");
+    }
+    do {
+      element();
+    } while (cursor.accept(","));
+    if (!cursor.accept(")")) {
+      throw cursor.expected("a comma or )");
+    }
+    skipComment();
+    refuseOtherClauses();
+    List<Option> options = cursor.accept("WITH") ? options() : List.of();
+    refuseOtherClauses();
+    cursor.expectEnd();
+    return new Statement.CreateTable(name, ifNotExists, columns, watermark, options);
+  }
+
+  private void element() {
+    Span start = cursor.peek().span();
+    refuseConstraint();
+    if (!cursor.accept("WATERMARK", "FOR")) {
+      Limits.TERMS.check(columns.size() + 1, start);
+      columns.add(column(cursor.name()));
+      refuseConstraint();
+      skipComment();
+      return;
+    }
+    if (watermark != null) {
+      throw start.error("A table has only one WATERMARK.");
+    }
+    Token column = cursor.name();
+    cursor.expect("AS");
+    watermark = new Watermark(column, expression());
+  }
+
+  private Column column(Token name) {
+    if (cursor.accept("AS")) {
+      return new Statement.Computed(name, expression());
+    }
+    DataType type = TypeParser.parse(cursor).type();
+    if (!cursor.accept("METADATA")) {
+      return new Statement.Physical(name, type);
+    }
+    Token key =
+        cursor.accept("FROM") ? cursor.expect(Kind.STRING, "a name in 'single quotes'") : name;
+    cursor.accept("VIRTUAL");
+    return new Statement.Metadata(name, type, key);
+  }
+
+  private Tree expression() {
+    return Tree.ofExpression(cursor.listItem("an expression"));
+  }
+
+  private List<Option> options() {
+    cursor.expect("(");
+    var options = new ArrayList<Option>();
+    do {
+      options.add(ScriptParser.option(cursor));
+    } while (cursor.accept(","));
+    if (!cursor.accept(")")) {
+      throw cursor.expected("a comma or )");
+    }
+    return options;
+  }
+
+  private void skipComment() {
+    if (cursor.accept("COMMENT")) {
+      cursor.expect(Kind.STRING, "a comment in 'single quotes'");
+    }
+  }
+
+  private void refuseConstraint() {
+    Token first = cursor.peek();
+    if ((first.is("PRIMARY") && cursor.peek(1).is("KEY"))
+        || (first.is("CONSTRAINT") && cursor.peek(2).is("PRIMARY"))) {
+      throw first.span().unsupported("PRIMARY KEY", "Every record of a topic is a row.");
+    }
+  }
+
+  private void refuseOtherClauses() {
+    Token word = cursor.peek();
+    if (word.key().matches("AS|LIKE|PARTITIONED|DISTRIBUTED")) {
+      throw word.span().unsupported("CREATE TABLE ... " + word.key());
+    }
+  }
+}

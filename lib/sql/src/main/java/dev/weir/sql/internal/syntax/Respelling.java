@@ -1,0 +1,246 @@
+package dev.weir.sql.internal.syntax;
+
+import dev.weir.sql.internal.syntax.Token.Kind;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Spells a query so that Calcite's stock grammar reads it as Weir means it. Every name is quoted,
+ * so none is taken for a keyword or a built-in such as USER, and the type of a CAST becomes one
+ * name. Each token gets a line of its own, so Calcite's line numbers lead back to the script.
+ */
+final class Respelling {
+  /** A token as Calcite gets it. */
+  record Piece(String text, Token token, boolean keyword) {}
+
+  /** An open bracket or CASE, and the token before it. */
+  private record Opening(Token token, String after) {}
+
+  private final Cursor cursor;
+  private final List<Piece> pieces = new ArrayList<>();
+  private final Map<String, WrittenType> types = new HashMap<>();
+  private final Deque<Opening> open = new ArrayDeque<>();
+  private boolean operandDue = true;
+  private boolean tableDue;
+  private boolean unitDue;
+  private int operators;
+  private int selects;
+
+  /** Takes the rest of the cursor's tokens. */
+  Respelling(Cursor cursor) {
+    this.cursor = cursor;
+    while (!cursor.atEnd()) {
+      step();
+    }
+    if (!open.isEmpty()) {
+      throw unclosed(open.peek().token());
+    }
+  }
+
+  List<Piece> pieces() {
+    return pieces;
+  }
+
+  /** The type of each CAST, by the name that stands for it. */
+  Map<String, WrittenType> types() {
+    return types;
+  }
+
+  private void step() {
+    boolean atTable = tableDue;
+    tableDue = false;
+    if (atTable && cursor.atCompoundTableName()) {
+      name(cursor.tableName());
+      return;
+    }
+    switch (cursor.peek().kind()) {
+      case WORD -> word();
+      case QUOTED_NAME -> name(cursor.next());
+      case SYMBOL -> symbol(cursor.next());
+      default -> literal(cursor.next());
+    }
+  }
+
+  private void word() {
+    if (operandDue && Keywords.CLOCKS.contains(cursor.peek().key()) && !cursor.peek(-1).is(".")) {
+      clock(cursor.next());
+    } else if (operandDue ? Keywords.startsOperand(cursor) : continuesOperand()) {
+      keyword(cursor.next());
+    } else {
+      name(cursor.next());
+    }
+  }
+
+  private boolean continuesOperand() {
+    Token word = cursor.peek();
+    refuseForeignClause(word, cursor.peek(1));
+    if (unitDue && Keywords.isUnit(word)) {
+      unitDue = cursor.peek(1).is("TO");
+      return true;
+    }
+    if (unitDue && word.key().matches("(MILLI|MICRO|NANO)SECONDS?")) {
+      throw word.span()
+          .unsupported("An interval in " + word.key(), "Write it like INTERVAL '0.25' SECOND.");
+    }
+    return Keywords.continuesOperand(cursor, pieces.get(pieces.size() - 1).keyword());
+  }
+
+  /** These have so many words of their own that they would not get as far as a tree. */
+  private static void refuseForeignClause(Token word, Token next) {
+    if (next.is("(") && word.key().matches("MATCH_RECOGNIZE|PIVOT|UNPIVOT")) {
+      throw word.span().unsupported(word.key());
+    }
+    if (word.is("TABLESAMPLE")) {
+      throw word.span().unsupported(word.key());
+    }
+    if ((word.is("FOR") && next.is("SYSTEM_TIME")) || (word.is("AT") && next.is("TIME"))) {
+      throw word.span().unsupported(word.is("AT") ? "AT TIME ZONE" : "FOR SYSTEM_TIME AS OF");
+    }
+    if (word.is("EMIT") && (next.is("CHANGES") || next.is("FINAL"))) {
+      throw word.span().unsupported("EMIT", "A query reads to the end of its topic and stops.");
+    }
+  }
+
+  private void keyword(Token token) {
+    String word = token.key();
+    refuseCommaBefore(token, word.matches("FROM|WHERE|GROUP|HAVING|ORDER|LIMIT"));
+    boolean afterDistinct = cursor.peek(-2).is("DISTINCT");
+    pieces.add(new Piece(word, token, true));
+    // The unit after TO is a keyword in an interval, and may as well be a name in FLOOR.
+    operandDue = Keywords.operandDueAfter(word, operandDue) && !(unitDue && word.equals("TO"));
+    switch (word) {
+      case "SELECT" -> Limits.SELECTS.check(++selects, token.span());
+      case "FROM" -> tableDue = !afterDistinct && !Keywords.FUNCTIONS_WITH_FROM.contains(inside());
+      case "JOIN", "TABLE" -> tableDue = true;
+      case "INTERVAL" -> interval();
+      case "CASE" -> open(token);
+      case "END" -> close(token, "CASE");
+      case "AND", "OR", "NOT", "IS", "IN", "LIKE", "ILIKE", "RLIKE", "SIMILAR" -> count(token);
+      case "AS" -> {
+        if (inside().equals("CAST") || inside().equals("TRY_CAST")) {
+          type();
+        }
+      }
+      default -> {}
+    }
+  }
+
+  private void interval() {
+    Token amount = cursor.peek();
+    if (amount.kind() == Kind.STRING && amount.value().chars().anyMatch(Character::isLetter)) {
+      throw amount.span().error("The unit goes after the quotes, as in INTERVAL '5' MINUTE.");
+    }
+    unitDue = true;
+  }
+
+  private void type() {
+    Span first = cursor.peek().span();
+    WrittenType type = TypeParser.parse(cursor);
+    String name = "type " + (type.type() + " " + type.length()).replace('`', '\'');
+    types.put(name, type);
+    name(new Token(Kind.QUOTED_NAME, name, first.through(cursor.peek(-1).span())));
+  }
+
+  private void clock(Token token) {
+    name(token);
+    if (!cursor.peek().is("(")) {
+      pieces.add(new Piece("(", token, false));
+      pieces.add(new Piece(")", token, false));
+    }
+  }
+
+  private void name(Token token) {
+    pieces.add(new Piece(Names.quoted(token.value()), token, false));
+    operandDue = false;
+  }
+
+  private void literal(Token token) {
+    Token next = cursor.peek();
+    if (token.kind() == Kind.NUMBER && next.kind() == Kind.WORD && token.touches(next)) {
+      Span both = token.span().through(next.span());
+      throw both.error(
+          "This is not a number. If it is a name, write " + Names.quoted(both.text()) + ".");
+    }
+    if (token.kind() == Kind.STRING && !operandDue && !pieces.get(pieces.size() - 1).keyword()) {
+      throw token
+          .span()
+          .error(
+              "Did not expect text here. Is a comma or an operator missing? A name goes in `backticks`.");
+    }
+    pieces.add(new Piece(token.span().text(), token, false));
+    operandDue = false;
+  }
+
+  private void symbol(Token token) {
+    String symbol = token.value();
+    boolean star = operandDue && symbol.equals("*");
+    boolean signedNumber = operandDue && cursor.peek().kind() == Kind.NUMBER;
+    switch (symbol) {
+      case "(", "[" -> open(token);
+      case ")", "]" -> {
+        refuseCommaBefore(token, true);
+        close(token, symbol.equals(")") ? "(" : "[");
+      }
+      case "==" -> throw token.span().error("Compare with a single =.");
+      case "::" -> throw token.span().unsupported("::", "Write CAST(value AS type).");
+      case ",", "." -> {}
+      default -> {
+        if (!star && !signedNumber) {
+          count(token);
+        }
+      }
+    }
+    if (symbol.equals("[") || symbol.equals(".")) {
+      count(token);
+    }
+    pieces.add(new Piece(symbol, token, false));
+    operandDue = !star && !symbol.equals(")") && !symbol.equals("]");
+  }
+
+  private void refuseCommaBefore(Token token, boolean endsList) {
+    Token previous = cursor.peek(-2);
+    if (endsList && previous.is(",")) {
+      throw previous
+          .span()
+          .error("Remove this comma: nothing follows it before " + token.key() + ".");
+    }
+  }
+
+  private void count(Token operator) {
+    Limits.OPERATORS.check(++operators, operator.span());
+  }
+
+  private String inside() {
+    return open.isEmpty() || open.peek().token().is("CASE") ? "" : open.peek().after();
+  }
+
+  private void open(Token token) {
+    open.push(new Opening(token, cursor.peek(-2).key()));
+    Limits.NESTING.check(open.size(), token.span());
+  }
+
+  private void close(Token token, String opener) {
+    if (open.stream().noneMatch(opening -> opening.token().is(opener))) {
+      throw token.span().error("This " + token.key() + " has no " + opener + " before it.");
+    }
+    Token innermost = open.pop().token();
+    if (!innermost.is(opener)) {
+      throw unclosed(innermost);
+    }
+  }
+
+  private static RuntimeException unclosed(Token opener) {
+    return opener
+        .span()
+        .error(
+            opener.is("CASE")
+                ? "This CASE has no END. If it is a name, write "
+                    + Names.quoted(opener.value())
+                    + "."
+                : "This " + opener.key() + " is never closed.");
+  }
+}

@@ -1,0 +1,81 @@
+package dev.weir.sql.internal.syntax;
+
+import dev.weir.sql.internal.syntax.Token.Kind;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+
+/** Splits a script at its semicolons, and gives each statement to the parser for its kind. */
+public final class ScriptParser {
+  private static final List<String> STARTS = List.of("SELECT", "WITH", "CREATE", "EXPLAIN", "SET");
+  private static final Set<String> OTHER_STATEMENTS =
+      Set.of(
+          ("UPDATE DELETE MERGE UPSERT TRUNCATE DROP ALTER USE SHOW DESCRIBE DESC RESET LOAD UNLOAD"
+                  + " ADD REMOVE CALL BEGIN EXECUTE COMPILE ANALYZE STOP GRANT")
+              .split(" "));
+
+  private ScriptParser() {}
+
+  public static List<Statement> parse(String script) {
+    List<Token> tokens = Lexer.tokens(script);
+    var statements = new ArrayList<Statement>();
+    int start = 0;
+    for (int i = 0; i <= tokens.size(); i++) {
+      if (i == tokens.size() || tokens.get(i).is(";")) {
+        if (i > start) {
+          statements.add(statement(new Cursor(tokens.subList(start, i))));
+        }
+        start = i + 1;
+      }
+    }
+    return statements;
+  }
+
+  private static Statement statement(Cursor cursor) {
+    if (cursor.accept("CREATE")) {
+      return new CreateTableParser(cursor).parse();
+    }
+    if (cursor.accept("SET")) {
+      var setting = new Statement.Setting(option(cursor));
+      cursor.expectEnd();
+      return setting;
+    }
+    boolean explain = cursor.accept("EXPLAIN");
+    if (explain) {
+      cursor.accept("PLAN", "FOR");
+    }
+    checkIsQuery(cursor, explain);
+    return new Statement.Select(Tree.ofQuery(cursor), explain);
+  }
+
+  private static void checkIsQuery(Cursor cursor, boolean explain) {
+    Token first = cursor.peek();
+    if (first.is("SELECT") || first.is("WITH") || first.is("VALUES") || first.is("(")) {
+      return;
+    }
+    if (first.is("INSERT")) {
+      throw first.span().unsupported("INSERT", "A query only reads.");
+    }
+    if (OTHER_STATEMENTS.contains(first.key())) {
+      throw first
+          .span()
+          .unsupported(
+              (explain ? "EXPLAIN " : "") + first.key(),
+              "A script holds SELECT, EXPLAIN and CREATE TABLE.");
+    }
+    String near = Names.wordSuggestion(first.value(), STARTS);
+    throw first
+        .span()
+        .error(
+            (explain
+                    ? "EXPLAIN is followed by a SELECT."
+                    : "A statement starts with SELECT, WITH, EXPLAIN or CREATE TABLE.")
+                + near);
+  }
+
+  static Statement.Option option(Cursor cursor) {
+    Token key = cursor.expect(Kind.STRING, "an option's name in 'single quotes'");
+    cursor.expect("=");
+    return new Statement.Option(key, cursor.expect(Kind.STRING, "a value in 'single quotes'"));
+  }
+}

@@ -1,0 +1,37 @@
+package dev.weir.sql.internal.syntax;
+
+import dev.weir.columnar.DataType;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** One statement of a script. */
+public sealed interface Statement {
+  record Select(Tree tree, boolean explain) implements Statement {}
+
+  record Setting(Option option) implements Statement {}
+
+  record CreateTable(
+      Token name,
+      boolean ifNotExists,
+      List<Column> columns,
+      @Nullable Watermark watermark,
+      List<Option> options)
+      implements Statement {}
+
+  /** {@code 'key' = 'value'} */
+  record Option(Token key, Token value) {}
+
+  record Watermark(Token column, Tree expression) {}
+
+  /** A column of CREATE TABLE. */
+  sealed interface Column {
+    Token name();
+  }
+
+  /** A field of the record's value. */
+  record Physical(Token name, DataType type) implements Column {}
+
+  record Metadata(Token name, DataType type, Token key) implements Column {}
+
+  record Computed(Token name, Tree expression) implements Column {}
+}
