@@ -1,0 +1,177 @@
+package dev.weir.cli;
+
+import dev.weir.cli.sql.Load;
+import dev.weir.cli.sql.Results;
+import dev.weir.cli.sql.ScriptInput;
+import dev.weir.core.Cluster;
+import dev.weir.core.internal.Sizes;
+import dev.weir.pipeline.OnError;
+import dev.weir.pipeline.Query;
+import dev.weir.sql.Sql;
+import dev.weir.tools.Input;
+import java.io.InputStream;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Stack;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.IParameterPreprocessor;
+import picocli.CommandLine.ITypeConverter;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.ArgSpec;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    description = "Run SQL over topics, up to their present end.",
+    customSynopsis = "weir sql [QUERY | -f FILE] [OPTIONS]",
+    preprocessor = SqlCommand.LeadingComment.class,
+    footerHeading = "%nExamples:%n",
+    footer = {
+      "  weir sql 'SELECT dish, COUNT(*) FROM orders GROUP BY dish'",
+      "  weir sql --load orders=examples/orders.jsonl -f examples/revenue.sql"
+    })
+final class SqlCommand extends WeirCommand {
+  @Parameters(
+      arity = "0..1",
+      paramLabel = "QUERY",
+      description = "The SQL. With no query and no file, it is read from standard input.")
+  private @Nullable String query;
+
+  @Option(
+      names = {"-f", "--file"},
+      paramLabel = "FILE",
+      description = "Read the SQL from this file.")
+  private @Nullable Path file;
+
+  @Option(
+      names = "--load",
+      paramLabel = "TOPIC=FILE",
+      converter = Load.Converter.class,
+      description =
+          "First load a JSON or CSV file into a new or empty topic. With no cluster named, that"
+              + " is on a temporary Kafka. May be repeated.")
+  private List<Load> loads = new ArrayList<>();
+
+  @Option(
+      names = "--on-error",
+      paramLabel = "ACTION",
+      description = "At a bad record: fail, or skip and count it. Default: fail.")
+  private OnError onError = OnError.FAIL;
+
+  @Option(
+      names = "--state-memory",
+      paramLabel = "SIZE",
+      converter = Size.class,
+      description = "The most memory for groups and sorting, such as 512MB.")
+  private @Nullable Long stateMemory;
+
+  @Mixin private CsvFlags csv;
+
+  @Override
+  int run() {
+    try (var in = new InterruptibleInput(invocation().in())) {
+      run(in);
+      return ExitCode.OK;
+    } finally {
+      // A temporary cluster still has to close.
+      Thread.interrupted();
+    }
+  }
+
+  private void run(InputStream in) {
+    if (stateMemory != null && stateMemory == 0) {
+      throw wrongCall("--state-memory must be above 0.");
+    }
+    Map<String, Input> files = filesToLoad(in);
+    String script = script();
+    Sql.check(script);
+    Cluster cluster = files.isEmpty() ? cluster() : startWarm();
+    List<Query> queries = Sql.on(cluster).queries(script);
+
+    queries.forEach(this::configure);
+
+    stop().onRequest(() -> queries.forEach(Query::cancel));
+    stop().onRequest(Thread.currentThread()::interrupt);
+    files.forEach((topic, input) -> Load.run(cluster, topic, input, terminal()));
+    var results = new Results(terminal(), options().json);
+    queries.forEach(results::print);
+  }
+
+  private void configure(Query each) {
+    each.onError(onError);
+    if (stateMemory != null) {
+      each.stateMemory(stateMemory);
+    }
+  }
+
+  /** Opens nothing yet, but a missing file fails here, before any wait for a broker. */
+  private Map<String, Input> filesToLoad(InputStream in) {
+    var files = new LinkedHashMap<String, Input>();
+    for (Load load : loads) {
+      if (load.isStandardInput()
+          && (scriptIsStandardInput()
+              || loads.stream().filter(Load::isStandardInput).count() > 1)) {
+        throw wrongCall(
+            "Standard input can be read only once. Give the rest as files or arguments.");
+      }
+      if (files.put(load.topic(), load.input(in).with(csv.options())) != null) {
+        throw wrongCall("--load names the topic '" + load.topic() + "' twice.");
+      }
+    }
+    return files;
+  }
+
+  private boolean scriptIsStandardInput() {
+    return query == null && (file == null || file.toString().equals("-"));
+  }
+
+  private String script() {
+    if (query != null && file != null) {
+      throw wrongCall("Give a query or -f FILE, not both.");
+    } else if (query != null && query.matches("\\S+\\.sql")) {
+      throw wrongCall("To run a file, write -f " + query + ".");
+    } else if (query != null) {
+      return query;
+    } else if (file != null && !scriptIsStandardInput()) {
+      return ScriptInput.read(file);
+    }
+    String piped = file == null && ScriptInput.isTyped() ? "" : ScriptInput.read(invocation().in());
+    if (piped.isBlank()) {
+      throw wrongCall("Give a query, as in: weir sql 'SELECT * FROM orders LIMIT 10'.");
+    }
+    return piped;
+  }
+
+  /** The engine gets ready on another thread, since a temporary broker takes seconds to start. */
+  private Cluster startWarm() {
+    var warmUp = new Thread(Sql::warmUp, "weir-warm-up");
+    warmUp.setDaemon(true);
+    warmUp.start();
+    return clusterOrTemporary();
+  }
+
+  static final class Size implements ITypeConverter<Long> {
+    @Override
+    public Long convert(String text) {
+      return Sizes.parse(text);
+    }
+  }
+
+  /** A query that starts with a comment would be taken for an option. */
+  static final class LeadingComment implements IParameterPreprocessor {
+    @Override
+    @SuppressWarnings("JdkObsolete") // Picocli's interface has a Stack.
+    public boolean preprocess(
+        Stack<String> args, CommandSpec command, ArgSpec arg, Map<String, Object> info) {
+      args.replaceAll(
+          text -> text.matches("(?s)--[^=\\s]*\\s.*") && text.contains("\n") ? " " + text : text);
+      return false;
+    }
+  }
+}
