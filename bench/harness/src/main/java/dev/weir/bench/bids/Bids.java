@@ -4,16 +4,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.weir.bench.Broker;
 import dev.weir.bench.Contender;
+import dev.weir.bench.Output;
+import dev.weir.core.Cluster;
 import java.nio.ByteBuffer;
 import java.util.List;
-import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.concurrent.ExecutionException;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
-import org.apache.kafka.clients.producer.KafkaProducer;
-import org.apache.kafka.clients.producer.ProducerRecord;
-import org.apache.kafka.common.serialization.ByteArraySerializer;
 
 /**
  * The same bids every time: 90,000 a second of event time, spread evenly over 10,000 auctions. The
@@ -23,10 +20,11 @@ import org.apache.kafka.common.serialization.ByteArraySerializer;
  * @param ordinary the number of bids before the closing ones
  */
 public record Bids(long ordinary, long startMs) {
+  public static final int PARTITIONS = 4;
+
   private static final long START_TIME_MS = 1_767_225_600_000L;
   private static final long MINUTE_MS = 60_000;
 
-  private static final int PARTITIONS = 4;
   private static final int FIRST_AUCTION = 1_000;
   private static final int AUCTIONS = 10_000;
   private static final int PER_MILLISECOND = 90;
@@ -66,37 +64,20 @@ public record Bids(long ordinary, long startMs) {
   /** Writes them to a new topic: uncompressed, and keyed and partitioned by auction. */
   public Contender.Input loadAsJson(Broker broker) throws ExecutionException, InterruptedException {
     String topic = broker.newTopic("bids", PARTITIONS);
-    Map<String, Object> properties = broker.cluster().clientProperties();
-    properties.putAll(
-        // One request at a time: a new topic may refuse the first, and then trips over the second.
-        Map.of(
-            "batch.size",
-            128 << 10,
-            "linger.ms",
-            1_000,
-            "max.in.flight.requests.per.connection",
-            1));
-    var bytes = new ByteArraySerializer();
-    var failure = new AtomicReference<Exception>();
-    try (var producer = new KafkaProducer<>(properties, bytes, bytes)) {
-      forEach(
-          bid -> {
-            var unused =
-                producer.send(record(topic, bid), (stored, e) -> failure.compareAndSet(null, e));
-          });
-    }
-    if (failure.get() != null) {
-      throw new ExecutionException("Could not load " + topic, failure.get());
-    }
+    writeAsJson(broker.cluster(), topic);
     return new Contender.Input(topic, count());
   }
 
-  private static ProducerRecord<byte[], byte[]> record(String topic, Bid bid) {
-    return new ProducerRecord<>(
-        topic,
-        (int) (bid.auction() % PARTITIONS),
-        ByteBuffer.allocate(Long.BYTES).putLong(bid.auction()).array(),
-        bid.toJson().getBytes(UTF_8));
+  /** The topic needs {@link #PARTITIONS} partitions. */
+  public void writeAsJson(Cluster cluster, String topic) {
+    try (var output = new Output(cluster, topic)) {
+      forEach(
+          bid ->
+              output.send(
+                  (int) (bid.auction() % PARTITIONS),
+                  ByteBuffer.allocate(Long.BYTES).putLong(bid.auction()).array(),
+                  bid.toJson().getBytes(UTF_8)));
+    }
   }
 
   private static Bid bid(SplittableRandom random, int auction, long timeMs) {

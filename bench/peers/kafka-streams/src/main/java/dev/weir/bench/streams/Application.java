@@ -50,7 +50,6 @@ final class Application {
     settings.put("buffered.records.per.partition", 100_000);
     settings.put(StreamsConfig.ENABLE_METRICS_PUSH_CONFIG, false);
 
-    settings.put(StreamsConfig.consumerPrefix("max.poll.records"), 4_000);
     settings.put(StreamsConfig.consumerPrefix("max.partition.fetch.bytes"), 2 << 20);
     settings.put(StreamsConfig.consumerPrefix("receive.buffer.bytes"), -1);
     // Closing waits for the last fetch, and that would count as wall time.
