@@ -32,7 +32,9 @@ public abstract class RowLoop {
         loop(from, input.size(), kept);
       } catch (BadValueException failure) {
         outputs.forEach(output -> output.truncate(keptCount));
-        problems.badRecord(input.origin(stoppedAt), failure);
+        if (!problems.badRecord(input.origin(stoppedAt), failure)) {
+          break;
+        }
       }
     }
     return keptCount;

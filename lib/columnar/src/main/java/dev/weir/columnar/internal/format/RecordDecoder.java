@@ -70,23 +70,20 @@ public final class RecordDecoder implements AutoCloseable {
 
   /** A row for each good record, with its origin. The batch is a loan until the next call. */
   public Batch decode(ByteBatch records) {
-    return decode(records, records.size());
-  }
-
-  /** As {@link #decode(ByteBatch)}, for the first so many records. */
-  public Batch decode(ByteBatch records, int count) {
     if (origins.length < records.size()) {
       origins = new int[Math.max(records.size(), 2 * origins.length)];
     }
     payload.clear();
     int rows = 0;
-    for (int record = 0; record < count; record++) {
+    for (int record = 0; record < records.size(); record++) {
       try {
         decodePayload(records, record);
         origins[rows++] = record;
       } catch (BadValueException reason) {
         payload.truncate(rows);
-        problems.badRecord(record, reason);
+        if (!problems.badRecord(record, reason)) {
+          break;
+        }
       }
     }
     for (MetadataReader reader : metadata) {

@@ -57,8 +57,9 @@ final class Decoded implements Problems {
   }
 
   @Override
-  public void badRecord(int record, BadValueException reason) {
+  public boolean badRecord(int record, BadValueException reason) {
     bad.put(record, reason);
+    return true;
   }
 
   @Override

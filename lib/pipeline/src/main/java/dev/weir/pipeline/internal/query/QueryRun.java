@@ -11,6 +11,7 @@ import dev.weir.columnar.internal.operator.OperatorContext;
 import dev.weir.columnar.internal.state.StateBudget;
 import dev.weir.columnar.internal.value.BadValueException;
 import dev.weir.core.WeirException;
+import dev.weir.core.internal.Sizes;
 import dev.weir.pipeline.BadRecordException;
 import dev.weir.pipeline.OnError;
 import dev.weir.pipeline.QueryStats;
@@ -19,11 +20,15 @@ import java.util.List;
 import java.util.function.BiPredicate;
 import java.util.function.Consumer;
 import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.memory.OutOfMemoryException;
 import org.jspecify.annotations.Nullable;
 
 /** One pass of a plan over its input. It decides what each bad record leads to. */
 final class QueryRun implements Problems {
   private static final int SKIPS_REPORTED = 5;
+
+  /** Each {@code {}} in an array takes a null for every field, so columns can dwarf their JSON. */
+  private static final long MOST_DECODED_BYTES = 512 << 20;
 
   /** The inferred columns have grown to hold a record, so the query must be planned again. */
   static final class ColumnsWidened extends RuntimeException {
@@ -36,6 +41,8 @@ final class QueryRun implements Problems {
   private final BufferAllocator allocator;
   private final BiPredicate<ByteBatch, Integer> widen;
   private @Nullable ByteBatch current;
+  private @Nullable OperatorChain running;
+  private @Nullable BadRecordException failure;
   private boolean inferred;
   private long recordsRead;
   private long recordsSkipped;
@@ -73,7 +80,8 @@ final class QueryRun implements Problems {
   private void scan(Plan.Scan scan, TopicReader reader, OperatorChain chain) {
     inferred = scan.table().format() instanceof ValueFormat.Json json && json.inferred();
     var ranges = reader.ranges(scan.table().topic());
-    try (var decoder = RecordDecoder.of(scan.table().format(), scan.schema(), allocator, this)) {
+    try (BufferAllocator memory = allocator.newChildAllocator("decoder", 0, MOST_DECODED_BYTES);
+        var decoder = RecordDecoder.of(scan.table().format(), scan.schema(), memory, this)) {
       if (!chain.isSatisfied()) {
         reader.read(ranges, records -> process(records, decoder, chain), settings.progress);
       }
@@ -82,24 +90,32 @@ final class QueryRun implements Problems {
 
   private boolean process(ByteBatch records, RecordDecoder decoder, OperatorChain chain) {
     current = records;
+    running = chain;
     recordsRead += records.size();
-    Batch decoded;
-    try {
-      decoded = decoder.decode(records);
-    } catch (BadRecordException failure) {
-      // The records before it still count, so the outcome does not depend on where batches end.
-      int before = 0;
-      while (records.offset(before) < failure.offset()) {
-        before++;
-      }
-      chain.process(decoder.decode(records, before));
-      if (chain.isSatisfied()) {
-        return false;
-      }
+    chain.process(decode(records, decoder));
+    if (chain.isSatisfied()) {
+      // A LIMIT has its rows, so a bad record after them does not matter.
+      return false;
+    } else if (failure != null) {
       throw failure;
     }
-    chain.process(decoded);
-    return !chain.isSatisfied();
+    return true;
+  }
+
+  private static Batch decode(ByteBatch records, RecordDecoder decoder) {
+    try {
+      return decoder.decode(records);
+    } catch (OutOfMemoryException overLimit) {
+      throw new WeirException(
+          "The records at topic '%s', partition %d, offsets %d to %d take more than %s as columns, which is the limit. Select fewer nested fields."
+              .formatted(
+                  records.topic(),
+                  records.partition(),
+                  records.offset(0),
+                  records.offset(records.size() - 1),
+                  Sizes.format(MOST_DECODED_BYTES)),
+          overLimit);
+    }
   }
 
   private void values(Plan.Values values, OperatorChain chain) {
@@ -115,8 +131,8 @@ final class QueryRun implements Problems {
   }
 
   @Override
-  public void badRecord(int record, BadValueException reason) {
-    if (record == Batch.NO_RECORD || current == null) {
+  public boolean badRecord(int record, BadValueException reason) {
+    if (record == Batch.NO_RECORD || current == null || running == null) {
       throw new WeirException(
           "Cannot compute a row of the result: " + reason.getMessage() + ".", reason);
     }
@@ -135,15 +151,22 @@ final class QueryRun implements Problems {
                     ? " That type was inferred from a sample; CREATE TABLE can declare a wider one."
                     : "");
     if (settings.onError == OnError.FAIL) {
-      throw new BadRecordException(
-          "Bad " + found + " To go on without such records, use --on-error skip.",
-          current.topic(),
-          current.partition(),
-          current.offset(record));
+      failure =
+          new BadRecordException(
+              "Bad " + found + " To go on without such records, use --on-error skip.",
+              current.topic(),
+              current.partition(),
+              current.offset(record));
+      if (running.isSatisfied()) {
+        // The row has passed the LIMIT already, so it is part of the result.
+        throw failure;
+      }
+      return false;
     }
     if (++recordsSkipped <= SKIPS_REPORTED) {
       warn("Skipped the " + found);
     }
+    return true;
   }
 
   @Override

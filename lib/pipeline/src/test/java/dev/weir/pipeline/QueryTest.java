@@ -1,0 +1,249 @@
+package dev.weir.pipeline;
+
+import static dev.weir.columnar.DataType.field;
+import static dev.weir.pipeline.Aggregate.count;
+import static dev.weir.pipeline.Aggregate.sum;
+import static dev.weir.pipeline.Expression.col;
+import static dev.weir.pipeline.Expression.lit;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.weir.columnar.DataType;
+import dev.weir.core.Cluster;
+import dev.weir.testkit.TestTopics;
+import dev.weir.testkit.WithKafka;
+import java.io.ByteArrayOutputStream;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CancellationException;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+@WithKafka
+class QueryTest {
+  /** Too many to be sampled whole. */
+  private static final int MANY = 120_000;
+
+  private static final int UNSAMPLED = 60_000;
+
+  private static Cluster cluster;
+  private static TestTopics topics;
+
+  /** {@code n} counts up. {@code x} is 1, but for one 1.5 that no sample sees. */
+  private static String large;
+
+  private final List<String> warnings = new ArrayList<>();
+
+  @BeforeAll
+  static void fill(Cluster shared, TestTopics sharedTopics) {
+    cluster = shared;
+    topics = sharedTopics;
+    large =
+        topicOf(
+            IntStream.range(0, MANY)
+                .mapToObj(n -> "{\"n\":" + n + ",\"x\":" + (n == UNSAMPLED ? "1.5" : "1") + "}")
+                .toArray(String[]::new));
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void aValueBeyondTheSampleWidensItsColumn(Query.Source source) {
+    Query query =
+        query(Flow.from(large).groupBy().aggregate(count(), sum("x")))
+            .source(source)
+            .onError(OnError.SKIP);
+
+    assertThat(query.toList().get(0).values()).containsExactly((long) MANY, MANY + 0.5);
+    assertThat(warnings).isEmpty();
+  }
+
+  @Test
+  void onceRowsAreOutSuchAValueIsReportedAndNeverTruncated() {
+    List<Object> seen = new ArrayList<>();
+
+    assertThatThrownBy(
+            () -> query(Flow.from(large).select("x")).forEach(row -> seen.add(row.get(0))))
+        .hasMessageContainingAll("offset 60000", "1.5", "CREATE TABLE");
+    assertThat(seen).hasSize(UNSAMPLED);
+  }
+
+  @Test
+  void aFieldThatIsNullAtBothEndsStillGetsItsType() {
+    String topic =
+        topicOf(
+            IntStream.range(0, MANY)
+                .mapToObj(n -> "{\"tip\":" + (n == UNSAMPLED ? "2" : "null") + "}")
+                .toArray(String[]::new));
+
+    assertThat(query(Flow.from(topic)).columns())
+        .isEqualTo(DataType.row(field("tip", DataType.BIGINT)));
+  }
+
+  @Test
+  void aLimitStopsReadingEarly() {
+    QueryStats stats = query(Flow.from(large).filter(col("n").ge(10)).limit(3)).forEach(row -> {});
+
+    assertThat(stats.rows()).isEqualTo(3);
+    assertThat(stats.recordsRead()).isLessThan(MANY / 10);
+  }
+
+  @Test
+  void reportsProgressUpToTheEnd() {
+    List<Progress> reports = new ArrayList<>();
+
+    query(Flow.from(large).groupBy().aggregate(count())).onProgress(reports::add).toList();
+
+    assertThat(reports).extracting(Progress::done).hasSizeGreaterThan(2).isSorted();
+    assertThat(reports).last().isEqualTo(new Progress(MANY, MANY));
+  }
+
+  @Test
+  void canBeCancelledWithNothingLeaked() {
+    Query query = query(Flow.from(large).select("n"));
+
+    assertThatThrownBy(() -> query.forEach(row -> query.cancel()))
+        .isInstanceOf(CancellationException.class)
+        .hasNoSuppressedExceptions();
+  }
+
+  @Test
+  void stopsAtTheLimitOnState() {
+    Query query = query(Flow.from(large).groupBy("n").aggregate(count())).stateMemory(100_000);
+
+    assertThatThrownBy(query::toList)
+        .hasMessageStartingWith("GROUP BY n needs")
+        .hasNoSuppressedExceptions();
+  }
+
+  @Test
+  void refusesARecordWhoseColumnsWouldDwarfIt() {
+    var wide =
+        new DataType.Row(
+            IntStream.range(0, 200)
+                .mapToObj(i -> field("f" + i, DataType.decimal(38, 0)))
+                .toList());
+    String topic = topicOf("{\"items\":[" + "{},".repeat(200_000) + "{}]}");
+    Query query = query(Flow.from(topic, DataType.row(field("items", DataType.array(wide)))));
+
+    assertThatThrownBy(query::toList)
+        .hasMessageContainingAll("offsets 0 to 0", "more than 512 MiB")
+        .hasNoSuppressedExceptions();
+  }
+
+  @Test
+  void aBadRecordIsNamedAfterTheRowsBeforeIt() {
+    String topic = topicOf("{\"n\":1}", "{\"n\":2}", "{\"n\":", "{\"n\":4}");
+    var out = new ByteArrayOutputStream();
+
+    assertThatThrownBy(() -> query(Flow.from(topic)).writeJsonLines(out))
+        .hasMessageStartingWith("Bad record at topic '" + topic + "', partition 0, offset 2: ")
+        .isInstanceOfSatisfying(
+            BadRecordException.class, bad -> assertThat(bad.offset()).isEqualTo(2));
+    assertThat(out.toString(UTF_8)).isEqualTo("{\"n\":1}\n{\"n\":2}\n");
+    assertThat(query(Flow.from(topic).limit(2)).toList()).hasSize(2);
+  }
+
+  @Test
+  void aFailingExpressionNamesItsRecordOrIsSkipped() {
+    String topic = topicOf("{\"n\":-1}", "oops", "{\"n\":0}", "{\"n\":5}");
+    Flow tenths = Flow.from(topic).filter(col("n").ge(0)).select(lit(10).dividedBy(col("n")));
+    List<Object> results = new ArrayList<>();
+
+    QueryStats stats = query(tenths).onError(OnError.SKIP).forEach(row -> results.add(row.get(0)));
+
+    assertThat(results).containsExactly(2L);
+    assertThat(stats).isEqualTo(new QueryStats(4, 2, 1));
+    assertThat(warnings)
+        .hasSize(2)
+        .last()
+        .asString()
+        .endsWith("partition 0, offset 2: division by zero.");
+  }
+
+  @Test
+  void aLimitIsNotFailedByARowAfterIt() {
+    String topic = topicOf("{\"n\":5}", "{\"n\":2}", "{\"n\":0}");
+    Flow tenths = Flow.from(topic).select(lit(10).dividedBy(col("n")));
+
+    assertThat(query(tenths.limit(2)).toList())
+        .extracting(row -> row.get(0))
+        .containsExactly(2L, 5L);
+    assertThatThrownBy(query(Flow.from(topic).limit(3).select(lit(10).dividedBy(col("n"))))::toList)
+        .hasMessageContaining("offset 2");
+    assertThatThrownBy(query(tenths.limit(3))::toList)
+        .hasMessageContaining("offset 2: division by zero");
+  }
+
+  @Test
+  void aResultThatFailsIsNeverSkipped() {
+    Flow flow =
+        Flow.from(topicOf("{\"n\":0}")).groupBy("n").aggregate().select(lit(1).dividedBy(col("n")));
+
+    assertThatThrownBy(query(flow).onError(OnError.SKIP)::toList)
+        .hasMessage("Cannot compute a row of the result: division by zero.");
+  }
+
+  @Test
+  void nullAnEmptyValueAndATombstoneStayApart() {
+    String topic = topicOf("{\"n\":1}", "null", "", null);
+
+    assertThat(query(Flow.from(topic).select("__value")).toList())
+        .extracting(row -> row.text(0))
+        .containsExactly("{\"n\":1}", "null", "", null);
+  }
+
+  @Test
+  void warnsOfSecondsAndOfRowsWithNoTime() {
+    String topic = topicOf("{\"ts\":1700000000}", null, "{\"ts\":1700000001}");
+
+    List<Row> rows =
+        query(
+                Flow.from(topic)
+                    .eventTime("ts")
+                    .groupBy()
+                    .tumble(Duration.ofDays(1))
+                    .aggregate(count().as("n")))
+            .toList();
+
+    assertThat(rows).extracting(row -> row.get("n")).containsExactly(2L);
+    assertThat(warnings).hasSize(2);
+    assertThat(warnings.get(0))
+        .contains("1700000000", "looks like seconds", "TO_TIMESTAMP_LTZ(ts, 0)");
+    assertThat(warnings.get(1)).isEqualTo("1 row has no time in ts, so it is in no window.");
+  }
+
+  @Test
+  void plainTextIsOneColumnAndAnEmptyTopicSaysSo() {
+    assertThat(query(Flow.from(topicOf("hello"))).toList())
+        .extracting(Row::toJson)
+        .containsExactly("{\"__value\":\"hello\"}");
+    assertThat(query(Flow.from(topicOf()).groupBy().aggregate(count())).toList().get(0).get(0))
+        .isEqualTo(0L);
+    assertThat(warnings)
+        .satisfiesExactly(
+            first -> assertThat(first).contains("not JSON objects"),
+            second -> assertThat(second).contains("no values"));
+  }
+
+  @Test
+  void aMissingTopicIsNamedAndNotCreated() {
+    assertThatThrownBy(query(Flow.from(large + "s"))::toList)
+        .hasMessageContaining("Did you mean '" + large + "'");
+    assertThat(topics.exists(large + "s")).isFalse();
+  }
+
+  private Query query(Flow flow) {
+    return flow.query(cluster).onWarning(warnings::add);
+  }
+
+  private static String topicOf(String... values) {
+    String topic = topics.create(1);
+    topics.send(topic, values);
+    return topic;
+  }
+}
