@@ -18,8 +18,9 @@ import java.util.stream.Collectors;
  *
  * <p>Every client that Weir opens gets these properties. They replace Weir's tuning defaults, such
  * as {@code batch.size}. They never replace a setting that one of Weir's promises rests on: the
- * serializers, {@code acks}, {@code enable.idempotence}, {@code transactional.id}, {@code
- * group.id}, {@code enable.auto.commit}, {@code isolation.level} and {@code
+ * serializers, {@code acks}, {@code enable.idempotence}, {@code retries}, {@code
+ * max.in.flight.requests.per.connection}, {@code transactional.id}, {@code group.id}, {@code
+ * group.instance.id}, {@code enable.auto.commit}, {@code isolation.level} and {@code
  * allow.auto.create.topics}. So a file written for another application is safe to use.
  */
 public final class Cluster {

@@ -77,6 +77,9 @@ public final class Connection implements AutoCloseable {
   public Producer<byte[], byte[]> producer(Map<String, ?> defaults, Map<String, ?> required) {
     Map<String, Object> properties = layered(defaults);
     properties.remove("transactional.id");
+    // Idempotence rules out some values of these two.
+    properties.remove("retries");
+    properties.remove("max.in.flight.requests.per.connection");
     properties.put("acks", "all");
     properties.put("enable.idempotence", true);
     properties.put("key.serializer", ByteArraySerializer.class);
@@ -100,6 +103,7 @@ public final class Connection implements AutoCloseable {
   public Map<String, Object> consumerProperties(Map<String, ?> defaults, Map<String, ?> required) {
     Map<String, Object> properties = layered(defaults);
     properties.remove("group.id");
+    properties.remove("group.instance.id");
     properties.put("enable.auto.commit", false);
     properties.put("isolation.level", "read_committed");
     properties.put("allow.auto.create.topics", false);

@@ -13,6 +13,9 @@ final class Secrets {
   private static final Pattern JAAS_SECRET =
       Pattern.compile("(?i)(?:password|secret|token)\\w*\\s*=\\s*[\"']?([^\"'\\s;]+)");
 
+  /** Blanking a weak password such as "password" in Weir's own words would give it away. */
+  private static final int LONGEST_COINCIDENCE = 8;
+
   private final List<String> values;
 
   private Secrets(List<String> values) {
@@ -34,12 +37,15 @@ final class Secrets {
     return new Secrets(values);
   }
 
-  /**
-   * An error with the cause attached, unless the cause repeats a secret. Messages are not searched:
-   * blanking a weak password such as "password" in Weir's own words would give it away.
-   */
+  /** An error with no secret in its message, and with the cause unless that repeats one. */
   WeirException error(String message, Throwable cause) {
-    return new WeirException(message, isIn(cause) ? null : cause);
+    String safe = message;
+    for (String value : values) {
+      if (value.length() > LONGEST_COINCIDENCE) {
+        safe = safe.replace(value, "[hidden]");
+      }
+    }
+    return new WeirException(safe, isIn(cause) ? null : cause);
   }
 
   boolean isIn(Throwable failure) {
