@@ -93,10 +93,14 @@ public final class FileSink implements RecordSink, AutoCloseable {
   }
 
   private static WeirException cannotWrite(Path path, IOException cause) {
-    String reason =
-        cause instanceof NoSuchFileException
-            ? "its folder does not exist"
-            : cause instanceof AccessDeniedException ? "permission is denied" : cause.getMessage();
+    String reason = cause.getMessage();
+    if (cause instanceof NoSuchFileException) {
+      reason = "its folder does not exist";
+    } else if (cause instanceof AccessDeniedException) {
+      reason = "permission is denied";
+    } else if (Files.isDirectory(path)) {
+      reason = "it is a directory";
+    }
     return new WeirException("Cannot write %s: %s. Check the path.".formatted(path, reason), cause);
   }
 }

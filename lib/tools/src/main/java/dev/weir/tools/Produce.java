@@ -211,7 +211,7 @@ public final class Produce {
 
   private String counts(Delivery.Outcome outcome, boolean loading) {
     String counts =
-        "Records in '%s': %s written, %s not written, %s unknown. Any later input was not sent."
+        "Records for '%s': %s written, %s not written, %s unknown. Any later input was not sent."
             .formatted(topic, outcome.written(), outcome.notWritten(), outcome.unknown());
     return loading && outcome.written() + outcome.unknown() > 0
         ? counts + " Before loading into this cluster again, run: weir topics delete " + topic

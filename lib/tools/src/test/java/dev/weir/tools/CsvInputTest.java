@@ -128,6 +128,14 @@ class CsvInputTest {
   }
 
   @Test
+  void numbersWithAUnitDrawAWarning() throws IOException {
+    Reading reading = read("a,b / $1.50,5% / $2,7%", DEFAULTS);
+
+    assertThat(reading.values()).startsWith(json("{'a':'$1.50','b':'5%'}").get(0));
+    assertThat(reading.warnings()).hasSize(2).allMatch(warning -> warning.contains("has a unit"));
+  }
+
+  @Test
   void quotedCellsKeepTheirContent() throws IOException {
     assertThat(read("a,b / ' x, ''y'' ','1 / 2'", DEFAULTS).values())
         .isEqualTo(json("{'a':' x, \\'y\\' ','b':'1\\n2'}"));

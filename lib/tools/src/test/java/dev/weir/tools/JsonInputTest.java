@@ -50,6 +50,11 @@ class JsonInputTest {
   }
 
   @Test
+  void theLayoutOfAnArrayLeavesNoTraceInItsElements() {
+    assertThat(read("[{\"a\": 1}, {\"a\": \" \"}]")).containsExactly("{\"a\":1}", "{\"a\":\" \"}");
+  }
+
+  @Test
   void anyValueIsARecord() {
     assertThat(read("null \"\" 12 true\"a\"[1]"))
         .containsExactly("null", "\"\"", "12", "true", "\"a\"", "[1]");

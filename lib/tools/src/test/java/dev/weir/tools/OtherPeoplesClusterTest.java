@@ -98,7 +98,9 @@ class OtherPeoplesClusterTest {
             .cluster()
             .with("request.timeout.ms", "500")
             .with("delivery.timeout.ms", "600")
-            .with("max.block.ms", "600");
+            .with("max.block.ms", "600")
+            // Otherwise the producer may forget the topic, and take no record that it could lose.
+            .with("metadata.recovery.strategy", "none");
     Produce produce =
         Produce.to(impatient, topic)
             .onProgress(

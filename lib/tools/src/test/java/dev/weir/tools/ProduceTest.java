@@ -194,6 +194,27 @@ class ProduceTest {
   }
 
   @Test
+  void propertiesOfAnotherApplicationDoNotWeakenIt() {
+    String topic = topics.create(1);
+    Cluster careless =
+        cluster
+            .with("acks", "0")
+            .with("retries", "0")
+            .with("transactional.id", "theirs")
+            .with("value.serializer", "com.example.Theirs");
+
+    assertThat(Produce.to(careless, topic).send(text("a"))).isEqualTo(1);
+    assertThat(
+            failure(
+                    () ->
+                        Produce.to(careless, topic)
+                            .timestamp("at")
+                            .send(text("{\"at\":\"2999-01-01\"}")))
+                .notWritten())
+        .isEqualTo(1);
+  }
+
+  @Test
   void createsATopicOnlyWhenAsked() {
     String topic = uniqueName("new");
 

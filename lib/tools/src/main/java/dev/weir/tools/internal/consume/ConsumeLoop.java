@@ -30,8 +30,7 @@ import org.jspecify.annotations.Nullable;
 public final class ConsumeLoop {
   private static final Duration POLL = Duration.ofMillis(100);
   private static final Duration QUIET_CHECK = Duration.ofSeconds(5);
-  private static final Duration LEAVE_LIMIT = Duration.ofSeconds(10);
-  private static final Duration LEAVE_LIMIT_WHILE_JOINING = Duration.ofMillis(500);
+  private static final Duration LAST_COMMIT_LIMIT = Duration.ofSeconds(10);
 
   private final Connection kafka;
   private final Consumer<byte[], byte[]> consumer;
@@ -82,7 +81,7 @@ public final class ConsumeLoop {
   }
 
   private void readThenLeave() {
-    try (Closer closer = () -> consumer.close(CloseOptions.timeout(closeLimit()))) {
+    try (Closer closer = this::leave) {
       stop.wakeWith(consumer::wakeup);
       try {
         begin();
@@ -99,12 +98,9 @@ public final class ConsumeLoop {
     }
   }
 
-  /** Only a member has a farewell to make. One that was refused would wait out any limit. */
-  private Duration closeLimit() {
-    if (membership == null) {
-      return Duration.ZERO;
-    }
-    return membership.hasJoined() ? LEAVE_LIMIT : LEAVE_LIMIT_WHILE_JOINING;
+  private void leave() {
+    Duration limit = membership == null ? Duration.ZERO : membership.beginLeaving();
+    consumer.close(CloseOptions.timeout(limit));
   }
 
   private interface Closer extends AutoCloseable {
@@ -246,7 +242,7 @@ public final class ConsumeLoop {
   }
 
   private void commitAtLast() {
-    long deadlineNanos = System.nanoTime() + LEAVE_LIMIT.toNanos();
+    long deadlineNanos = System.nanoTime() + LAST_COMMIT_LIMIT.toNanos();
     while (membership != null && !membership.commit()) {
       if (System.nanoTime() - deadlineNanos > 0) {
         throw new WeirException(

@@ -24,6 +24,8 @@ import org.apache.kafka.common.errors.WakeupException;
 /** What a member of a group does besides reading: it takes partitions, commits, and gives back. */
 final class Membership implements ConsumerRebalanceListener {
   private static final Duration COMMIT_INTERVAL = Duration.ofSeconds(1);
+  private static final Duration LEAVE_LIMIT = Duration.ofSeconds(10);
+  private static final Duration LEAVE_LIMIT_WHILE_JOINING = Duration.ofMillis(500);
 
   private final Connection kafka;
   private final Consumer<?, ?> consumer;
@@ -34,6 +36,7 @@ final class Membership implements ConsumerRebalanceListener {
   private final java.util.function.Consumer<String> onNote;
   private final Set<String> told = new HashSet<>();
   private boolean joined;
+  private boolean leaving;
   private String lastAssignment = "";
   private long writtenAtCommit;
   private long committedAtNanos = System.nanoTime();
@@ -80,7 +83,10 @@ final class Membership implements ConsumerRebalanceListener {
 
   @Override
   public void onPartitionsRevoked(Collection<TopicPartition> removed) {
-    commit();
+    // A commit that fails inside close() would keep this member in the group until it times out.
+    if (!leaving) {
+      commit();
+    }
     ledger.forget(removed);
   }
 
@@ -90,8 +96,11 @@ final class Membership implements ConsumerRebalanceListener {
     ledger.forget(removed);
   }
 
-  boolean hasJoined() {
-    return joined;
+  /** Ends all commits, and returns how long leaving the group may take. */
+  Duration beginLeaving() {
+    leaving = true;
+    // One that the group has refused would wait out any limit.
+    return joined ? LEAVE_LIMIT : LEAVE_LIMIT_WHILE_JOINING;
   }
 
   boolean isCommitDueByCount() {

@@ -35,6 +35,20 @@ final class ByteWindow implements AutoCloseable {
     return start + index < end || fillThrough(index) ? bytes[start + index] & 0xFF : END;
   }
 
+  /** The index of the next line feed or of the end, or one above the limit if that comes first. */
+  int endOfLine(int limit) {
+    int index = 0;
+    while (index <= limit && at(index) != END) {
+      for (int i = start + index; i < end; i++) {
+        if (bytes[i] == '\n') {
+          return i - start;
+        }
+      }
+      index = end - start;
+    }
+    return index;
+  }
+
   byte[] copy(int length) {
     return Arrays.copyOfRange(bytes, start, start + length);
   }

@@ -24,6 +24,8 @@ final class CsvColumn {
     DATE,
     /** Digits that a number would not keep. */
     CODE,
+    /** A number with a currency or a percent sign. */
+    AMOUNT,
     TEXT
   }
 
@@ -98,6 +100,13 @@ final class CsvColumn {
           "%s is not a number, so column %s is text. If it means no value, give it to --null-text."
               .formatted(BadRecord.quote(text.text()), BadRecord.quote(name)));
     }
+    Cell amount = firstOfKind.get(Kind.AMOUNT);
+    if (amount != null && text == null) {
+      return new Doubt(
+          amount.line(),
+          "%s has a unit, so column %s is text. For numbers, export the cells without it."
+              .formatted(BadRecord.quote(amount.text()), BadRecord.quote(name)));
+    }
     if (isOnly(Kind.NUMBER) && kindOf(name) == Kind.NUMBER) {
       return new Doubt(
           headerLine,
@@ -131,6 +140,9 @@ final class CsvColumn {
     }
     if (CsvNumbers.read(cell, '.') != null || CsvNumbers.read(cell, ',') != null) {
       return Kind.UNCLEAR_NUMBER;
+    }
+    if (CsvNumbers.hasUnit(cell)) {
+      return Kind.AMOUNT;
     }
     if (CsvDates.matches(cell)) {
       if (options.dateOrder().isPresent()) {

@@ -16,7 +16,15 @@ final class CsvNumbers {
   private static final Pattern LEADING_ZERO_OR_PLUS = Pattern.compile("(?:0\\d|\\+\\d)\\d*");
   private static final Pattern INTEGER = Pattern.compile("-?\\d+");
 
+  private static final Pattern WITH_UNIT =
+      Pattern.compile("-?\\p{Sc}\\h?-?\\d[\\d.,]*|-?\\d[\\d.,]*\\h?[\\p{Sc}%]");
+
   private CsvNumbers() {}
+
+  /** As in $5 or 12%. */
+  static boolean hasUnit(String cell) {
+    return WITH_UNIT.matcher(cell).matches();
+  }
 
   /** Reads a number with a decimal point and no groups, or gives null. */
   static @Nullable String readPlain(String cell) {

@@ -14,8 +14,8 @@ import org.jspecify.annotations.Nullable;
  * Each value of JSON Lines, of concatenated JSON, or of one top-level array.
  *
  * <p>A value is found by counting brackets, checked by Jackson, and passed on as the bytes that it
- * was written with, so no digit can change. One that spans lines loses the space between its
- * tokens.
+ * was written with, so no digit can change. One that spans lines, or is an element of the array,
+ * loses the space between its tokens.
  */
 public final class JsonValues implements RecordReader {
   private static final int DEEPEST_NESTING = 128;
@@ -71,7 +71,7 @@ public final class JsonValues implements RecordReader {
     }
     window.skip(length);
     line += lineBreaks;
-    return lineBreaks == 0 ? value : compact(value);
+    return lineBreaks == 0 && state == State.AMONG_VALUES ? value : compact(value);
   }
 
   @Override

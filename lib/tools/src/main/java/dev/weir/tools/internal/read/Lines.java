@@ -24,7 +24,10 @@ public final class Lines implements RecordReader {
       if (++line == 1) {
         window.skipPreamble();
       }
-      int length = lineLength();
+      int length = window.endOfLine(context.longestText());
+      if (length > context.longestText()) {
+        throw context.tooLong();
+      }
       boolean crlf = length > 0 && window.at(length - 1) == '\r';
       byte[] value = window.copy(crlf ? length - 1 : length);
       window.skip(window.at(length) == ByteWindow.END ? length : length + 1);
@@ -48,17 +51,6 @@ public final class Lines implements RecordReader {
   @Override
   public void close() {
     window.close();
-  }
-
-  private int lineLength() {
-    int longest = context.longestText();
-    for (int length = 0; length <= longest; length++) {
-      int next = window.at(length);
-      if (next == '\n' || next == ByteWindow.END) {
-        return length;
-      }
-    }
-    throw context.tooLong();
   }
 
   private static boolean isBlank(byte[] value) {
