@@ -117,9 +117,9 @@ class SqlTest {
     String from = " AS v FROM " + topic;
     String ids = IntStream.range(-25_000, 25_000).mapToObj(Integer::toString).collect(joining(","));
     String likes =
-        IntStream.range(0, 900).mapToObj(i -> "s LIKE 'x" + i + "'").collect(joining(" OR "));
+        IntStream.range(0, 200).mapToObj(i -> "s LIKE 'x" + i + "'").collect(joining(" OR "));
     String branches =
-        IntStream.range(0, 900).mapToObj(i -> " WHEN " + i + " THEN " + -i).collect(joining());
+        IntStream.range(0, 500).mapToObj(i -> " WHEN " + i + " THEN " + -i).collect(joining());
 
     assertThat(Case.outcome(cluster, "SELECT n IN (" + ids + ")" + from)).isEqualTo("v\ntrue");
     assertThat(Case.outcome(cluster, "SELECT " + likes + from)).isEqualTo("v\ntrue");
@@ -143,6 +143,8 @@ class SqlTest {
     assertRefused("SELECT " + nested("CASE WHEN TRUE THEN ", "1", " END", 51), "50 deep");
     assertRefused("SELECT CAST(1 AS " + nested("ARRAY<", "INT", ">", 10_000) + ")", "50 deep");
     assertRefused("SELECT " + "NOT ".repeat(100_000) + "TRUE", "2,000 operators");
+    assertRefused("SELECT TRUE" + " OR 'a' LIKE 'b'".repeat(201), "200 LIKEs");
+    assertRefused("SELECT 1" + ", 1".repeat(2_000), "2,000 columns");
     assertRefused("SELECT 1" + " + 1".repeat(100_000), "2,000 operators");
     assertRefused("SELECT n" + " + n".repeat(1_900) + from, "100 operations deep");
     assertRefused(

@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  * aggregates that they call, so ask for the {@link #plan} last.
  */
 final class Grouping {
-  /** A part of the query, and the column of the aggregate's result that holds it. */
+  /** A key that is not a plain name, and the column of the aggregate's result that holds it. */
   private record Known(SqlNode node, Expr column) {}
 
   private record Window(SqlNode time, TumblingWindow window) {}
@@ -193,21 +193,35 @@ final class Grouping {
     var aggregate =
         new AggregateCall(
             function,
-            everyRow ? AggregateCall.ROWS : read(value, filtered ? label + " if kept" : label),
+            everyRow ? AggregateCall.ROWS : read(value, filtered ? "filtered " + label : label),
             distinct,
             tree.text(node));
     DataType type = aggregate.withColumn(0).type(DataType.row(DataType.field(label, value.type())));
-    Expr column = new Expr.ColumnRef(keyCount + calls.size(), aggregate.name(), type);
-    calls.add(aggregate);
-    known.add(new Known(node, column));
-    return column;
+    int index = compute(aggregate);
+    return new Expr.ColumnRef(keyCount + index, calls.get(index).name(), type);
+  }
+
+  /** An aggregate that a query spells twice is computed once. */
+  private int compute(AggregateCall wanted) {
+    for (int i = 0; i < calls.size(); i++) {
+      AggregateCall call = calls.get(i);
+      if (call.function() == wanted.function()
+          && call.column() == wanted.column()
+          && call.distinct() == wanted.distinct()) {
+        return i;
+      }
+    }
+    calls.add(wanted);
+    return calls.size() - 1;
   }
 
   private int read(Expr value, String label) {
-    if (!inputs.contains(value)) {
-      inputs.add(value);
-      inputNames.add(value instanceof Expr.ColumnRef column ? column.name() : label);
+    int index = inputs.indexOf(value);
+    if (index >= 0) {
+      return index;
     }
-    return inputs.indexOf(value);
+    inputs.add(value);
+    inputNames.add(value instanceof Expr.ColumnRef column ? column.name() : label);
+    return inputs.size() - 1;
   }
 }

@@ -2,6 +2,7 @@ package dev.weir.sql.internal.bind;
 
 import dev.weir.columnar.DataType;
 import dev.weir.columnar.internal.expression.Expr;
+import dev.weir.sql.internal.syntax.Limits;
 import dev.weir.sql.internal.syntax.Names;
 import dev.weir.sql.internal.syntax.Tree;
 import java.math.BigDecimal;
@@ -137,6 +138,7 @@ final class SelectList {
   }
 
   private void add(SqlNode value, String name) {
+    Limits.COLUMNS.check(values.size() + 1, tree.span(value));
     values.add(value);
     names.add(name);
   }

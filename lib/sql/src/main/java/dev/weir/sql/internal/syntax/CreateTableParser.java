@@ -52,7 +52,7 @@ final class CreateTableParser {
     Span start = cursor.peek().span();
     refuseConstraint();
     if (!cursor.accept("WATERMARK", "FOR")) {
-      Limits.TERMS.check(columns.size() + 1, start);
+      Limits.COLUMNS.check(columns.size() + 1, start);
       columns.add(column(cursor.name()));
       refuseConstraint();
       skipComment();

@@ -9,6 +9,9 @@ public enum Limits {
   DIGITS(100, "A number has at most %,d characters."),
   NESTING(50, "Brackets, CASE and types nest at most %,d deep."),
   OPERATORS(2_000, "A statement holds at most %,d operators. For many values, use IN (...)."),
+  /** The parser's time grows with the cube of their number. */
+  CHAINED(200, "One chain of operators holds at most %,d LIKEs, BETWEENs and subscripts."),
+  COLUMNS(2_000, "A table or a result has at most %,d columns."),
   SELECTS(50, "A statement holds at most %,d SELECTs."),
   DEPTH(100, "An expression is at most %,d operations deep."),
   TERMS(10_000, "A statement holds at most %,d terms, not counting constants.");

@@ -5,9 +5,11 @@ import static java.util.stream.Collectors.joining;
 import dev.weir.core.internal.NearNames;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
 
 /** How names are matched, and shown in errors. */
@@ -57,13 +59,13 @@ public final class Names {
   /** The same names, with {@code _2}, {@code _3} and so on after each repeat. */
   public static List<String> distinct(List<String> names) {
     Set<String> taken = new HashSet<>(names);
-    Set<String> seen = new HashSet<>();
+    Map<String, Integer> repeats = new HashMap<>();
     var distinct = new ArrayList<String>();
     for (String name : names) {
       String free = name;
-      if (!seen.add(name)) {
-        for (int n = 2; !taken.add(free); n++) {
-          free = name + "_" + n;
+      if (repeats.putIfAbsent(name, 1) != null) {
+        while (!taken.add(free)) {
+          free = name + "_" + repeats.merge(name, 1, Integer::sum);
         }
       }
       distinct.add(free);

@@ -24,10 +24,15 @@ final class Respelling {
   private final List<Piece> pieces = new ArrayList<>();
   private final Map<String, WrittenType> types = new HashMap<>();
   private final Deque<Opening> open = new ArrayDeque<>();
+
+  /** For each open bracket, the costly operators since the last comma. */
+  private final int[] chained = new int[Limits.NESTING.most() + 1];
+
   private boolean operandDue = true;
   private boolean tableDue;
   private boolean unitDue;
   private int operators;
+
   private int selects;
 
   /** Takes the rest of the cursor's tokens. */
@@ -119,7 +124,9 @@ final class Respelling {
       case "INTERVAL" -> interval();
       case "CASE" -> open(token);
       case "END" -> close(token, "CASE");
-      case "AND", "OR", "NOT", "IS", "IN", "LIKE", "ILIKE", "RLIKE", "SIMILAR" -> count(token);
+      case "AND", "OR", "NOT", "IS", "IN" -> count(token);
+      case "LIKE", "ILIKE", "RLIKE", "SIMILAR", "BETWEEN" -> chain(token);
+      case "WHEN", "THEN" -> chained[open.size()] = 0;
       case "AS" -> {
         if (inside().equals("CAST") || inside().equals("TRY_CAST")) {
           type();
@@ -180,23 +187,26 @@ final class Respelling {
     boolean star = operandDue && symbol.equals("*");
     boolean signedNumber = operandDue && cursor.peek().kind() == Kind.NUMBER;
     switch (symbol) {
-      case "(", "[" -> open(token);
+      case "(" -> open(token);
+      case "[" -> {
+        chain(token);
+        open(token);
+      }
       case ")", "]" -> {
         refuseCommaBefore(token, true);
         close(token, symbol.equals(")") ? "(" : "[");
       }
       case "==" -> throw token.span().error("Compare with a single =.");
       case "::" -> throw token.span().unsupported("::", "Write CAST(value AS type).");
-      case ",", "." -> {}
+      case "," -> chained[open.size()] = 0;
+      case "." -> count(token);
       default -> {
         if (!star && !signedNumber) {
           count(token);
         }
       }
     }
-    if (symbol.equals("[") || symbol.equals(".")) {
-      count(token);
-    }
+
     pieces.add(new Piece(symbol, token, false));
     operandDue = !star && !symbol.equals(")") && !symbol.equals("]");
   }
@@ -214,6 +224,11 @@ final class Respelling {
     Limits.OPERATORS.check(++operators, operator.span());
   }
 
+  private void chain(Token operator) {
+    count(operator);
+    Limits.CHAINED.check(++chained[open.size()], operator.span());
+  }
+
   private String inside() {
     return open.isEmpty() || open.peek().token().is("CASE") ? "" : open.peek().after();
   }
@@ -221,6 +236,7 @@ final class Respelling {
   private void open(Token token) {
     open.push(new Opening(token, cursor.peek(-2).key()));
     Limits.NESTING.check(open.size(), token.span());
+    chained[open.size()] = 0;
   }
 
   private void close(Token token, String opener) {

@@ -19,11 +19,12 @@ final class SyntaxErrors {
       return span.error("This statement is too deep for the stack of the thread that parses it.");
     }
     String message = String.valueOf(failure.getMessage());
-    if (!(failure.getCause() instanceof ParseException)) {
-      return span.error(
-          message.startsWith("Non-query expression")
-              ? "Expected a query here. It starts with SELECT."
-              : message.lines().findFirst().orElse("").replaceAll("\\.?$", "") + ".");
+    if (message.startsWith("Non-query expression")) {
+      return span.error("Expected a query here. It starts with SELECT.");
+    } else if (failure.getPos() == null) {
+      return span.error("An operator in this statement lacks one of its operands.");
+    } else if (!(failure.getCause() instanceof ParseException)) {
+      return span.error(message.lines().findFirst().orElse("").replaceFirst("\\.?$", "."));
     }
     // The parser reports where it began to look ahead. It got as far as its longest expectation.
     int lookedAhead =
