@@ -6,6 +6,7 @@ import java.io.Reader;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -17,6 +18,9 @@ public final class Probe {
   public interface Job {
     void run(Map<String, Object> clientProperties, Pass pass) throws Exception;
   }
+
+  private static final Duration LOOK = Duration.ofMillis(100);
+  private static final int MOST_LOOKS = 100;
 
   private Probe() {}
 
@@ -31,6 +35,7 @@ public final class Probe {
     for (Pass warmUp : passes.subList(0, passes.size() - 1)) {
       job.run(new HashMap<>(properties), warmUp);
     }
+    awaitQuietCompiler();
     var system = ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class);
     long cpuNanos = system.getProcessCpuTime();
     long wallNanos = System.nanoTime();
@@ -41,6 +46,18 @@ public final class Probe {
             (System.nanoTime() - wallNanos) / 1e9,
             peakBytes());
     System.out.println(sample.format());
+  }
+
+  /** Compilations that the warm-up has queued belong to it, and not to the measured pass. */
+  private static void awaitQuietCompiler() throws InterruptedException {
+    var system = ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class);
+    for (int look = 0; look < MOST_LOOKS; look++) {
+      long cpuNanos = system.getProcessCpuTime();
+      Thread.sleep(LOOK.toMillis());
+      if (system.getProcessCpuTime() - cpuNanos < LOOK.toNanos() / 4) {
+        return;
+      }
+    }
   }
 
   private static Map<String, Object> read(Path file) throws IOException {

@@ -64,8 +64,11 @@ final class Fetcher {
 
   private final Map<String, List<PartitionFetch>> inFlight = new HashMap<>();
   private final Deque<Fetched> fetched = new ArrayDeque<>();
+
+  /** False while only a reply or a freed buffer can make another fetch possible. */
+  private boolean maySend;
+
   private List<Cursor> cursors = List.of();
-  private boolean mayHaveRoom;
   private long throttledUntilNanos = System.nanoTime();
   private @Nullable WeirException failure;
 
@@ -84,6 +87,7 @@ final class Fetcher {
     assigned.forEach(cursor -> turns.add(new PartitionFetch(cursor)));
     cursors = assigned;
     failure = null;
+    maySend = true;
     network.follow(assigned.stream().map(cursor -> cursor.partition().topic()).distinct().toList());
   }
 
@@ -93,8 +97,8 @@ final class Fetcher {
       long nextWaitMs = fetched.isEmpty() ? waitMs : 0;
       boolean received = true;
       while (received && failure == null) {
-        if (mayHaveRoom || fetched.isEmpty()) {
-          mayHaveRoom = false;
+        if (maySend) {
+          maySend = false;
           sendFetches();
         }
         List<Network.Reply> replies = network.poll(nextWaitMs);
@@ -115,7 +119,7 @@ final class Fetcher {
     fetched.getFirst().chunks().removeFirst();
     if (fetched.getFirst().chunks().isEmpty()) {
       network.release(fetched.removeFirst().buffer());
-      mayHaveRoom = true;
+      maySend = true;
     }
   }
 
@@ -135,11 +139,14 @@ final class Fetcher {
       Node leader = network.leader(partition.cursor()).leader.orElse(null);
       if (leader == null) {
         network.refreshLeaders();
+        maySend = true;
         continue;
       }
       List<PartitionFetch> due = byLeader.computeIfAbsent(leader, unused -> new ArrayList<>());
       if (partition.isDue(nowNanos)) {
         due.add(partition);
+      } else if (!partition.isInFlight()) {
+        maySend = true;
       }
     }
     byLeader.forEach(
@@ -150,7 +157,7 @@ final class Fetcher {
           if (network.isReady(leader)) {
             send(leader, due, limits.responseBytes(byLeader.size()));
           } else {
-            mayHaveRoom = true;
+            maySend = true;
           }
         });
   }
@@ -191,7 +198,7 @@ final class Fetcher {
             .filter(turns::contains)
             .toList();
     asked.forEach(PartitionFetch::ended);
-    mayHaveRoom = true;
+    maySend = true;
     ByteBuffer buffer = reply.buffer();
     if (buffer == null) {
       KafkaException refusal =

@@ -29,6 +29,10 @@ final class PartitionFetch {
     return offset >= cursor.end();
   }
 
+  boolean isInFlight() {
+    return inFlight;
+  }
+
   boolean isDue(long nowNanos) {
     return !inFlight && nowNanos - retryAtNanos >= 0;
   }
