@@ -50,7 +50,8 @@ public record Access(AclOperation operation, ResourceType type, String name) {
         : verb + " " + lower(type).replace('_', ' ') + " '" + name + "'";
   }
 
-  private static String shellWord(String text) {
+  /** A name as one word of a command that the user may paste. */
+  public static String shellWord(String text) {
     return text.matches("[\\w.-]+") ? text : "'" + text.replace("'", "'\\''") + "'";
   }
 
