@@ -248,6 +248,9 @@
         <!-- The compiler stops at the first file with a warning. Set this to false to list them all. -->
         <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
       </properties>
+      <modules>
+        <module>examples</module>
+      </modules>
       <build>
         <plugins>
           <plugin>

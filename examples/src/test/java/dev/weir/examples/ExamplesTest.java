@@ -1,0 +1,61 @@
+package dev.weir.examples;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.weir.core.Cluster;
+import dev.weir.testkit.WithKafka;
+import java.io.ByteArrayOutputStream;
+import java.io.PrintStream;
+import org.junit.jupiter.api.Test;
+
+@WithKafka
+class ExamplesTest {
+  private final ByteArrayOutputStream printed = new ByteArrayOutputStream();
+  private final PrintStream out = new PrintStream(printed, true, UTF_8);
+
+  @Test
+  void aThirdMemberOnTwoPartitionsIsIdle(Cluster cluster) throws InterruptedException {
+    GroupMembership.run(cluster, out);
+
+    assertThat(printed.toString(UTF_8).lines())
+        .containsExactly(
+            "Partitions per member: [2]",
+            "Partitions per member: [1, 1]",
+            "Partitions per member: [0, 1, 1]",
+            "1 of 3 members is idle because the topic has 2 partitions.");
+  }
+
+  @Test
+  void onlyACommitMovesTheGroup(Cluster cluster) {
+    CommitByHand.run(cluster, out);
+
+    assertThat(printed.toString(UTF_8).lines())
+        .containsExactly(
+            "Handled invoice 1",
+            "Handled invoice 2",
+            "Before the commit: no offset",
+            "After the commit: offset 2, lag 2 records",
+            "Handled invoice 3",
+            "Handled invoice 4",
+            "Before the commit: offset 2, lag 2 records",
+            "After the commit: offset 4, lag 0 records");
+  }
+
+  @Test
+  void aCrashRepeatsWhatWasNotCommitted(Cluster cluster) {
+    CrashBeforeCommit.run(cluster, out);
+
+    assertThat(printed.toString(UTF_8).lines())
+        .containsExactly(
+            "First run: payment 1",
+            "First run: payment 2",
+            "First run: payment 3",
+            "First run: payment 4",
+            "First run: payment 5",
+            "Crashed, with payments 4 and 5 handled but not committed.",
+            "Second run: payment 4",
+            "Second run: payment 5",
+            "Second run: payment 6");
+  }
+}
