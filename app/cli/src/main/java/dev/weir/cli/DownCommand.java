@@ -13,7 +13,10 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Option;
 
-@Command(description = "Stop the Kafka of 'weir up'. Its data stays.")
+@Command(
+    description = "Stop the Kafka of 'weir up'. Its data stays.",
+    footerHeading = "%nExample:%n",
+    footer = "  weir down")
 final class DownCommand extends WeirCommand {
   private static final Duration STOP_TIMEOUT = Duration.ofSeconds(60);
   private static final Duration EXIT_TIMEOUT = Duration.ofSeconds(1);

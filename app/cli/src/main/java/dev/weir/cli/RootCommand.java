@@ -36,8 +36,15 @@ final class RootCommand {
     commands.put("topics", TopicsCommand.class);
     commands.put("produce", ProduceCommand.class);
     commands.put("consume", ConsumeCommand.class);
+    commands.put("groups", GroupsCommand.class);
     commands.put("sql", SqlCommand.class);
+    commands.put("completion", CompletionCommand.class);
     return commands;
+  }
+
+  /** A parser that knows every command, for what describes them all. */
+  static CommandLine everything() {
+    return parser(new RootCommand(), subcommands(), new String[0]);
   }
 
   static int run(Invocation invocation, String... args) {

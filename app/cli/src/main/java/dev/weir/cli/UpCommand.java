@@ -14,7 +14,10 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Option;
 
-@Command(description = "Run a real Kafka on this machine, and keep its data.")
+@Command(
+    description = "Run a real Kafka on this machine, and keep its data.",
+    footerHeading = "%nExample:%n",
+    footer = "  weir up --detach --brokers 3")
 final class UpCommand extends WeirCommand {
   @Option(
       names = "--port",
