@@ -18,6 +18,7 @@
   <modules>
     <module>lib/bom</module>
     <module>lib/core</module>
+    <module>lib/queue</module>
     <module>lib/tools</module>
     <module>lib/columnar</module>
     <module>lib/pipeline</module>
@@ -126,6 +127,11 @@
         <groupId>org.codehaus.janino</groupId>
         <artifactId>janino</artifactId>
         <version>3.1.12</version>
+      </dependency>
+      <dependency>
+        <groupId>io.micrometer</groupId>
+        <artifactId>micrometer-core</artifactId>
+        <version>1.18.0</version>
       </dependency>
       <dependency>
         <groupId>de.siegmar</groupId>

@@ -24,6 +24,8 @@ import java.util.stream.Collectors;
  * allow.auto.create.topics}. So a file written for another application is safe to use.
  */
 public final class Cluster {
+  private static final String PREFIX_PROPERTY = "weir.prefix";
+
   private final Map<String, String> properties;
 
   private Cluster(Map<String, String> properties, String source) {
@@ -35,6 +37,11 @@ public final class Cluster {
     var checked = new HashMap<>(properties);
     checked.put(BOOTSTRAP_SERVERS_CONFIG, text(Address.parseAll(servers)));
     this.properties = Map.copyOf(checked);
+    if (!prefix().matches("[\\w.-]{0,64}")) {
+      throw new WeirException(
+          "%s starts topic names, so it has up to 64 letters, digits, '.', '_' or '-', unlike '%s'."
+              .formatted(PREFIX_PROPERTY, prefix()));
+    }
   }
 
   /** The cluster at {@code host:port}, or at several of them with commas between. */
@@ -68,6 +75,19 @@ public final class Cluster {
     var changed = new HashMap<>(properties);
     changed.put(name, value);
     return from(changed);
+  }
+
+  /** A copy with another {@link #prefix}. What Weir stored under the old one is not seen. */
+  public Cluster withPrefix(String prefix) {
+    return with(PREFIX_PROPERTY, prefix);
+  }
+
+  /**
+   * What starts the name of each topic, group and transactional id that Weir makes for itself: the
+   * property {@code weir.prefix}, or else {@code weir.} with its dot.
+   */
+  public String prefix() {
+    return properties.getOrDefault(PREFIX_PROPERTY, "weir.");
   }
 
   public String bootstrapServers() {

@@ -1,0 +1,70 @@
+package dev.weir.queue.internal.work;
+
+import dev.weir.core.WeirException;
+import dev.weir.queue.Handler;
+import dev.weir.queue.internal.format.StoredJob;
+import java.io.InterruptedIOException;
+import java.net.SocketException;
+import java.net.UnknownHostException;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.kafka.common.errors.RetriableException;
+import org.apache.kafka.common.serialization.Deserializer;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The application's part of a job: decoding it and handling it. */
+public record Work<T>(
+    String topic,
+    Deserializer<T> deserializer,
+    Handler<T> handler,
+    List<Class<? extends Throwable>> neverRetried) {
+  private static final Logger LOG = LoggerFactory.getLogger(Work.class);
+  private static final int LONGEST_CHAIN = 10;
+
+  /** A decoder that fails in these ways could not reach something, such as a schema registry. */
+  private static final List<Class<? extends Throwable>> OUTAGES =
+      List.of(
+          RetriableException.class,
+          SocketException.class,
+          InterruptedIOException.class,
+          UnknownHostException.class);
+
+  /** Makes one attempt. It throws nothing. */
+  Outcome attempt(StoredJob stored, Runnable stopWorkers) {
+    Attempt<T> attempt;
+    try {
+      T value = deserializer.deserialize(topic, stored.ownHeaders(), stored.record().value());
+      attempt = new Attempt<>(stored, value, stopWorkers);
+    } catch (Throwable e) {
+      String error = "The job cannot be decoded: " + describe(e);
+      return isAny(e, OUTAGES) ? new Outcome.Failed(error) : new Outcome.Rejected(error);
+    }
+    try {
+      handler.handle(attempt);
+      return attempt.verdictOr(new Outcome.Accepted());
+    } catch (Throwable e) {
+      LOG.info("Attempt {} at job {} failed", attempt.attempt(), stored.id(), e);
+      return attempt.verdictOr(
+          isAny(e, neverRetried)
+              ? new Outcome.Rejected(describe(e))
+              : new Outcome.Failed(describe(e)));
+    }
+  }
+
+  private static boolean isAny(Throwable failure, List<Class<? extends Throwable>> types) {
+    return chain(failure).anyMatch(link -> types.stream().anyMatch(type -> type.isInstance(link)));
+  }
+
+  private static String describe(Throwable failure) {
+    return failure instanceof WeirException explained
+        ? explained.getMessage()
+        : chain(failure).map(Throwable::toString).collect(Collectors.joining("\nCaused by: "));
+  }
+
+  private static Stream<Throwable> chain(Throwable failure) {
+    return Stream.iterate(failure, Objects::nonNull, Throwable::getCause).limit(LONGEST_CHAIN);
+  }
+}
