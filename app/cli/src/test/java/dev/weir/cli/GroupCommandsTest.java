@@ -65,7 +65,9 @@ class GroupCommandsTest {
   void createGroup() {
     topic = topics.create(1);
     topics.send(topic, "a", "b", "c", "d", "e");
-    assertThat(weir("reset G --topic T --to-offset 3 --create --execute").exitCode()).isZero();
+    Result created = weir("reset G --topic T --to-offset 3 --create --execute");
+    assertThat(created.out()).contains("it had no offset, and will have 2 records waiting");
+    assertThat(created.err()).contains("weir groups undo G").doesNotContain("skipped");
   }
 
   @Test

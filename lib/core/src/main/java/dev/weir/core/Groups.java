@@ -32,7 +32,10 @@ public final class Groups implements AutoCloseable {
   }
 
   public static Groups on(Cluster cluster) {
-    return new Groups(Connection.open(cluster));
+    // Kafka's client describes a classic group on its second try, so each such call would wait out
+    // the usual 100 ms. The wait still doubles with each further try.
+    String backoff = cluster.property("retry.backoff.ms").orElse("2");
+    return new Groups(Connection.open(cluster.with("retry.backoff.ms", backoff)));
   }
 
   /** Every group that this user may see, in order of name. */

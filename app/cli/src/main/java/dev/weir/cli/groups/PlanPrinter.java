@@ -26,9 +26,20 @@ public record PlanPrinter(Terminal terminal, boolean json) {
   /** The warnings and the totals, on standard error. */
   public void summarise(ResetPlan plan) {
     plan.warnings().forEach(warning -> terminal.note("warning: " + warning));
-    terminal.note(
-        "In all, %s will be read again, and %s skipped."
-            .formatted(plan.readAgain(), plan.skipped()));
+    long counted = plan.moves().stream().filter(PlanPrinter::isCounted).count();
+    if (counted > 0) {
+      String where =
+          counted == plan.moves().size()
+              ? "In all"
+              : "In the partitions with an old and a new offset";
+      terminal.note(
+          "%s, %s will be read again, and %s skipped."
+              .formatted(where, plan.readAgain(), plan.skipped()));
+    }
+  }
+
+  private static boolean isCounted(ResetPlan.Move move) {
+    return move.oldOffset().isPresent() && move.newOffset().isPresent();
   }
 
   private void printTable(ResetPlan plan) {
@@ -44,15 +55,14 @@ public record PlanPrinter(Terminal terminal, boolean json) {
                 number("skipped"),
                 text("note")));
     for (ResetPlan.Move move : plan.moves()) {
-      boolean comparable = move.oldOffset().isPresent() && move.newOffset().isPresent();
       table.add(
           List.of(
               move.partition().topic(),
               String.valueOf(move.partition().partition()),
               Cells.number(move.oldOffset(), NONE),
               Cells.number(move.newOffset(), NONE),
-              comparable ? Cells.count(move.readAgain()) : NONE,
-              comparable ? Cells.count(move.skipped()) : NONE,
+              isCounted(move) ? Cells.count(move.readAgain()) : NONE,
+              isCounted(move) ? Cells.count(move.skipped()) : NONE,
               move.note().isEmpty() ? NONE : move.note()));
     }
     table.flush();
