@@ -71,6 +71,12 @@ final class SqlCommand extends WeirCommand {
       description = "The most memory for groups and sorting, such as 512MB.")
   private @Nullable Long stateMemory;
 
+  @Option(
+      names = "--source",
+      paramLabel = "KIND",
+      description = "Fetch whole batches (batch), or through KafkaConsumer (consumer). Default: batch.")
+  private Query.Source source = Query.Source.BATCH;
+
   @Mixin private CsvFlags csv;
 
   @Override
@@ -104,7 +110,7 @@ final class SqlCommand extends WeirCommand {
   }
 
   private void configure(Query each) {
-    each.onError(onError);
+    each.onError(onError).source(source);
     if (stateMemory != null) {
       each.stateMemory(stateMemory);
     }

@@ -85,7 +85,7 @@ public final class Aggregate {
 
   /** Adds the argument to the columns that are computed before grouping. */
   AggregateCall bind(Projection arguments) {
-    int column = argument == null ? AggregateCall.ROWS : arguments.add(argument);
+    int column = argument == null ? AggregateCall.ROWS : arguments.addArgument(function, argument);
     String spelled =
         function
             + "("

@@ -1,6 +1,7 @@
 package dev.weir.pipeline;
 
 import dev.weir.columnar.DataType;
+import dev.weir.columnar.internal.aggregate.AggregateCall;
 import dev.weir.columnar.internal.expression.Expr;
 import dev.weir.columnar.internal.function.Expressions;
 import dev.weir.pipeline.internal.plan.Plan;
@@ -26,13 +27,18 @@ final class Projection {
     IntStream.range(0, schema.fields().size())
         .filter(wanted)
         .forEach(
-            column -> add(Expressions.column(schema, column), schema.fields().get(column).name()));
+            column ->
+                append(Expressions.column(schema, column), schema.fields().get(column).name()));
     return this;
   }
 
   /** Adds a column, and returns its index. */
   int add(Expression value) {
-    return add(value.bind(schema), value.name(schema));
+    return append(value.bind(schema), value.name(schema));
+  }
+
+  int addArgument(AggregateCall.Function function, Expression value) {
+    return append(Expressions.argumentOf(function, value.bind(schema)), value.name(schema));
   }
 
   /** Replaces the column of the same name, or else adds one. */
@@ -53,7 +59,7 @@ final class Projection {
     return new Plan.Project(input, List.copyOf(expressions), List.copyOf(names));
   }
 
-  private int add(Expr value, String name) {
+  private int append(Expr value, String name) {
     expressions.add(value);
     names.add(name);
     return names.size() - 1;

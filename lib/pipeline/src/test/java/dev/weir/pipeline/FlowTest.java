@@ -21,6 +21,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.junit.jupiter.api.BeforeAll;
@@ -141,6 +142,27 @@ class FlowTest {
   }
 
   @Test
+  void eachOperatorMeansWhatItDoesInSql() {
+    Expression total = col("total");
+    Flow flow =
+        Flow.from(orders, DECLARED)
+            .filter(col("dish").like("s%").and(total.in(5, 6)).or(total.isNull()))
+            .select(
+                total.ne(5),
+                total.lt(5),
+                total.le(5),
+                total.ge(6).not(),
+                total.isNotNull(),
+                total.plus(1).times(2).minus(3).cast(DataType.INT),
+                col("__headers").item("none"));
+
+    assertThat(flow.query(cluster).toList())
+        .singleElement()
+        .extracting(Row::values)
+        .isEqualTo(Arrays.asList(false, false, true, true, true, 9, null));
+  }
+
+  @Test
   void handsOutArrowBatches() {
     List<String> batches = new ArrayList<>();
 
@@ -162,8 +184,8 @@ class FlowTest {
         .hasMessage("There is no column 'totl'. Did you mean 'total'?");
     assertThatThrownBy(() -> flow.filter(col("total")))
         .hasMessage("A filter takes a condition, but total is DECIMAL(8, 2).");
-    assertThatThrownBy(() -> flow.groupBy().aggregate(sum("dish")))
-        .hasMessage("SUM takes numbers, but 'dish' is STRING.");
+    assertThatThrownBy(() -> flow.groupBy().aggregate(sum("__timestamp")))
+        .hasMessage("SUM takes numbers, but '__timestamp' is TIMESTAMP(3).");
     assertThatThrownBy(() -> flow.select("dish", "DISH"))
         .hasMessageContaining("Two columns are named 'dish'");
     assertThatThrownBy(

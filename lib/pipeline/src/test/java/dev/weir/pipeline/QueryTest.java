@@ -2,6 +2,7 @@ package dev.weir.pipeline;
 
 import static dev.weir.columnar.DataType.field;
 import static dev.weir.pipeline.Aggregate.count;
+import static dev.weir.pipeline.Aggregate.max;
 import static dev.weir.pipeline.Aggregate.sum;
 import static dev.weir.pipeline.Expression.col;
 import static dev.weir.pipeline.Expression.lit;
@@ -18,7 +19,11 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CancellationException;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.serialization.StringSerializer;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -34,7 +39,9 @@ class QueryTest {
   private static Cluster cluster;
   private static TestTopics topics;
 
-  /** {@code n} counts up. {@code x} is 1, but for one 1.5 that no sample sees. */
+  /**
+   * {@code n} counts up. The other fields differ in one record, which a quick sample does not see.
+   */
   private static String large;
 
   private final List<String> warnings = new ArrayList<>();
@@ -46,7 +53,14 @@ class QueryTest {
     large =
         topicOf(
             IntStream.range(0, MANY)
-                .mapToObj(n -> "{\"n\":" + n + ",\"x\":" + (n == UNSAMPLED ? "1.5" : "1") + "}")
+                .mapToObj(
+                    n ->
+                        "{\"n\":"
+                            + n
+                            + ",\"x\":"
+                            + (n == UNSAMPLED
+                                ? "1.5,\"tip\":10,\"rare\":true}"
+                                : "1,\"tip\":null}"))
                 .toArray(String[]::new));
   }
 
@@ -63,25 +77,94 @@ class QueryTest {
   }
 
   @Test
-  void onceRowsAreOutSuchAValueIsReportedAndNeverTruncated() {
-    List<Object> seen = new ArrayList<>();
+  void aQueryThatShowsRecordsSettlesItsColumnsFirst() {
+    List<Row> rows = query(Flow.from(large)).toList();
 
-    assertThatThrownBy(
-            () -> query(Flow.from(large).select("x")).forEach(row -> seen.add(row.get(0))))
-        .hasMessageContainingAll("offset 60000", "1.5", "CREATE TABLE");
-    assertThat(seen).hasSize(UNSAMPLED);
+    assertThat(rows).hasSize(MANY);
+    assertThat(rows.get(UNSAMPLED).toJson())
+        .isEqualTo("{\"n\":60000,\"x\":1.5,\"tip\":10,\"rare\":true}");
+    assertThat(warnings).isEmpty();
   }
 
   @Test
   void aFieldThatIsNullAtBothEndsStillGetsItsType() {
+    assertThat(query(Flow.from(large).groupBy().aggregate(max("tip"))).toList().get(0).get(0))
+        .isEqualTo(10L);
+  }
+
+  @Test
+  void aFieldThatTheQuickSampleLacksIsFound() {
+    assertThat(query(Flow.from(large).groupBy().aggregate(count("rare"))).toList().get(0).get(0))
+        .isEqualTo(1L);
+  }
+
+  @Test
+  void beyondTheLargestSampleAValueIsReportedAndNeverTruncated() {
+    int unsampled = 1_010_000;
     String topic =
         topicOf(
-            IntStream.range(0, MANY)
-                .mapToObj(n -> "{\"tip\":" + (n == UNSAMPLED ? "2" : "null") + "}")
+            IntStream.range(0, unsampled + 6000)
+                .mapToObj(n -> n == unsampled ? "{\"x\":1.5}" : "{\"x\":1}")
                 .toArray(String[]::new));
+    var rows = new AtomicLong();
 
-    assertThat(query(Flow.from(topic)).columns())
-        .isEqualTo(DataType.row(field("tip", DataType.BIGINT)));
+    assertThatThrownBy(
+            () ->
+                query(Flow.from(topic)).forEachBatch(batch -> rows.addAndGet(batch.getRowCount())))
+        .hasMessageContainingAll("offset " + unsampled, "1.5", "CREATE TABLE");
+    assertThat(rows).hasValue(unsampled);
+    assertThat(warnings).singleElement().asString().contains("from a sample");
+  }
+
+  @Test
+  void eachRunInfersAfresh() {
+    String topic = topicOf("{\"a\":1}");
+    Query query = query(Flow.from(topic));
+    query.toList();
+
+    topics.send(topic, "{\"b\":2}");
+
+    assertThat(query.toList()).last().hasToString("{\"a\":null,\"b\":2}");
+  }
+
+  @Test
+  void saysWhatAnOpenTransactionHoldsBack() throws Exception {
+    String topic = topicOf("{\"n\":1}");
+    var settings = cluster.with("transactional.id", topic).clientProperties();
+    try (var producer =
+        new KafkaProducer<>(settings, new StringSerializer(), new StringSerializer())) {
+      producer.initTransactions();
+      producer.beginTransaction();
+      producer.send(new ProducerRecord<>(topic, "{\"n\":2}")).get();
+      topics.send(topic, "{\"n\":3}");
+
+      assertThat(query(Flow.from(topic)).toList()).hasSize(1);
+      assertThat(warnings).singleElement().asString().contains("still open", "last 2 offsets");
+      producer.abortTransaction();
+    }
+  }
+
+  @Test
+  void saysWhichDeclaredColumnNoRecordHas() {
+    var columns = DataType.row(field("amount", DataType.INT), field("amt", DataType.INT));
+
+    query(Flow.from(topicOf("{\"amount\":1}", "{}"), columns)).toList();
+
+    assertThat(warnings).singleElement().asString().endsWith("declared column `amt`.");
+  }
+
+  @Test
+  void saysWhenNumbersSortAsText() {
+    query(
+            Flow.from(topicOf("{\"amount\":\"25\"}", "{\"amount\":100}"))
+                .groupBy()
+                .aggregate(max("amount")))
+        .toList();
+
+    assertThat(warnings)
+        .singleElement()
+        .asString()
+        .contains("`amount` holds both numbers and text");
   }
 
   @Test
@@ -162,7 +245,8 @@ class QueryTest {
         .hasSize(2)
         .last()
         .asString()
-        .endsWith("partition 0, offset 2: division by zero.");
+        .contains("partition 0, offset 2: division by zero")
+        .endsWith("(in 10 / n).");
   }
 
   @Test
@@ -185,7 +269,7 @@ class QueryTest {
         Flow.from(topicOf("{\"n\":0}")).groupBy("n").aggregate().select(lit(1).dividedBy(col("n")));
 
     assertThatThrownBy(query(flow).onError(OnError.SKIP)::toList)
-        .hasMessage("Cannot compute a row of the result: division by zero.");
+        .hasMessageStartingWith("Cannot compute a row of the result: division by zero");
   }
 
   @Test

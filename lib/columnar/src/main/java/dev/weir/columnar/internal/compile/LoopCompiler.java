@@ -1,8 +1,12 @@
 package dev.weir.columnar.internal.compile;
 
 import dev.weir.columnar.internal.expression.Expr;
+import dev.weir.columnar.internal.expression.ExprPrinter;
+import dev.weir.columnar.internal.expression.Warning;
 import dev.weir.core.WeirException;
+import java.util.Arrays;
 import java.util.List;
+import java.util.stream.Stream;
 import org.codehaus.commons.compiler.CompileException;
 import org.codehaus.commons.compiler.InternalCompilerException;
 import org.codehaus.janino.SimpleCompiler;
@@ -38,12 +42,21 @@ public final class LoopCompiler {
       var compiler = new SimpleCompiler();
       compiler.setParentClassLoader(RowLoop.class.getClassLoader());
       compiler.cook(source.text());
-      return (RowLoop)
-          compiler
-              .getClassLoader()
-              .loadClass(ClassSource.NAME)
-              .getConstructor(Object[].class)
-              .newInstance((Object) source.fieldValues());
+      var loop =
+          (RowLoop)
+              compiler
+                  .getClassLoader()
+                  .loadClass(ClassSource.NAME)
+                  .getConstructor(Object[].class)
+                  .newInstance((Object) source.fieldValues());
+      return loop.describedBy(
+          Stream.concat(outputs.stream(), Stream.ofNullable(predicate))
+              .map(ExprPrinter::brief)
+              .toList(),
+          Arrays.stream(source.fieldValues())
+              .filter(Warning.class::isInstance)
+              .map(Warning.class::cast)
+              .toList());
     } catch (CompileException | InternalCompilerException | ReflectiveOperationException e) {
       throw new IllegalStateException("Generated code does not compile:\n" + source.text(), e);
     }
@@ -54,6 +67,7 @@ public final class LoopCompiler {
     var eachRow = new StringBuilder();
     if (predicate != null) {
       var method = new MethodWriter(source);
+      method.line("evaluating = %s;", outputs.size());
       MethodWriter.Value passes = method.evaluate(predicate);
       method.line("return !%s && %s;", passes.isNull(), passes.value());
       eachRow.append("if (!").append(method.finish("boolean")).append(") continue;\n");
@@ -62,6 +76,7 @@ public final class LoopCompiler {
       Expr output = outputs.get(i);
       String column = source.output(i, output.type());
       var method = new MethodWriter(source);
+      method.line("evaluating = %s;", i);
       MethodWriter.Value result = method.evaluate(output);
       method.line(
           "if (%s) %s.appendNull(); else %s;",

@@ -3,6 +3,7 @@ package dev.weir.columnar.internal.compile;
 import dev.weir.columnar.internal.batch.Batch;
 import dev.weir.columnar.internal.batch.Column;
 import dev.weir.columnar.internal.batch.Problems;
+import dev.weir.columnar.internal.expression.Warning;
 import dev.weir.columnar.internal.value.BadValueException;
 import java.util.List;
 
@@ -13,8 +14,20 @@ public abstract class RowLoop {
 
   protected int keptCount;
 
+  /** The index in {@link #expressions} of the one being evaluated. */
+  protected int evaluating;
+
   /** Carries the null flag out of a generated method, beside its return value. */
   protected boolean wasNull;
+
+  private List<String> expressions = List.of();
+  private List<Warning> warnings = List.of();
+
+  final RowLoop describedBy(List<String> expressions, List<Warning> warnings) {
+    this.expressions = expressions;
+    this.warnings = warnings;
+    return this;
+  }
 
   /**
    * Replaces the content of the outputs with the values for the rows that pass. A row on which an
@@ -32,12 +45,18 @@ public abstract class RowLoop {
         loop(from, input.size(), kept);
       } catch (BadValueException failure) {
         outputs.forEach(output -> output.truncate(keptCount));
-        if (!problems.badRecord(input.origin(stoppedAt), failure)) {
+        if (!problems.badRecord(input.origin(stoppedAt), withExpression(failure))) {
           break;
         }
       }
     }
+    warnings.forEach(warning -> warning.deliverTo(problems::warn));
     return keptCount;
+  }
+
+  private BadValueException withExpression(BadValueException failure) {
+    return new BadValueException(
+        failure.getMessage() + " (in " + expressions.get(evaluating) + ")");
   }
 
   protected abstract void bind(Column[] inputs, Column[] outputs);

@@ -15,6 +15,8 @@ public final class ExprPrinter {
   private static final Pattern PLAIN_NAME = Pattern.compile("[\\p{L}_][\\p{L}\\p{N}_]*");
   private static final Pattern OPERAND = Pattern.compile("\\{}");
 
+  private static final int LONGEST_BRIEF = 120;
+
   private ExprPrinter() {}
 
   public static String print(Expr expr) {
@@ -35,6 +37,12 @@ public final class ExprPrinter {
       case CASE -> branches(operands);
       case COALESCE, TRY -> function(form.name(), operands);
     };
+  }
+
+  /** As {@link #print}, cut to a length that fits in a message. */
+  public static String brief(Expr expr) {
+    String text = print(expr);
+    return text.length() <= LONGEST_BRIEF ? text : text.substring(0, LONGEST_BRIEF) + "...";
   }
 
   /** A name, in backticks if it needs them. */

@@ -40,9 +40,28 @@ abstract class JsonReader {
       case INT, BIGINT, FLOAT, DOUBLE, DECIMAL -> new JsonNumberReader(context, column, path);
       case DATE, TIME, TIMESTAMP -> new JsonTimeReader(context, column, path);
       case BOOLEAN -> new JsonScalarReader.OfBoolean(context, column, path);
-      case STRING -> new JsonScalarReader.OfString(context, column, path);
+      case STRING -> ofText(context, column, path);
       case BYTES -> new JsonScalarReader.OfBytes(context, column, path);
     };
+  }
+
+  private static JsonReader ofText(Context context, Column column, String path) {
+    ValueFormat.TextReason reason = context.format().textFields().get(path);
+    if (reason == ValueFormat.TextReason.ONLY_NULL) {
+      return new JsonReader(context, column, path) {
+        @Override
+        void readValue(int from, int to) {
+          throw new MisfitException(
+              "the field `" + path + "` has a value, but had none to infer its type from");
+        }
+      };
+    }
+    JsonReader text = new JsonScalarReader.OfString(context, column, path);
+    if (reason == ValueFormat.TextReason.SOME_NUMBERS) {
+      text.warn(
+          "holds both numbers and text, so it is STRING and sorts as text. TRY_CAST makes it a number.");
+    }
+    return text;
   }
 
   /** What the value with this first byte is. */

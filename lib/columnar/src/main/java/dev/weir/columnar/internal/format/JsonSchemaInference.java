@@ -2,9 +2,11 @@ package dev.weir.columnar.internal.format;
 
 import dev.weir.columnar.DataType;
 import dev.weir.columnar.internal.batch.MetadataColumn;
+import dev.weir.columnar.internal.format.ValueFormat.TextReason;
 import dev.weir.columnar.internal.value.BadValueException;
 import dev.weir.columnar.internal.value.Bytes;
 import dev.weir.core.WeirException;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -75,12 +77,11 @@ public final class JsonSchemaInference {
     return objects;
   }
 
-  /**
-   * Whether some field has been only null so far. It is then STRING, which any value fits, so only
-   * a larger sample can find its real type.
-   */
-  public boolean hasUntypedField() {
-    return columns.values().stream().anyMatch(Shape::isUntyped);
+  /** The format in which {@link #schema} is read. */
+  public ValueFormat.Json format() {
+    Map<String, TextReason> textFields = new HashMap<>();
+    columns.forEach((name, shape) -> shape.addTextFields(name, textFields));
+    return new ValueFormat.Json(ValueFormat.EpochUnit.MILLIS, true, Map.copyOf(textFields));
   }
 
   /**
@@ -190,13 +191,19 @@ public final class JsonSchemaInference {
       };
     }
 
-    boolean isUntyped() {
-      return switch (form) {
-        case NULL -> true;
-        case SCALAR, TEXT -> false;
-        case ARRAY, MAP -> elements().isUntyped();
-        case ROW -> fields.isEmpty() || fields.values().stream().anyMatch(Shape::isUntyped);
-      };
+    void addTextFields(String path, Map<String, TextReason> into) {
+      if (form == Form.ARRAY || form == Form.MAP) {
+        elements().addTextFields(path + "[]", into);
+      } else if (form == Form.ROW && !fields.isEmpty()) {
+        fields.forEach((name, field) -> field.addTextFields(path + "." + name, into));
+      } else if (type().equals(DataType.STRING)) {
+        TextReason reason =
+            form == Form.NULL
+                ? TextReason.ONLY_NULL
+                : scalars.mixesNumbersAndText() ? TextReason.SOME_NUMBERS : TextReason.TEXT;
+        // Names with dots can give two fields one path.
+        into.merge(path, reason, (one, other) -> TextReason.TEXT);
+      }
     }
 
     private Shape elements() {

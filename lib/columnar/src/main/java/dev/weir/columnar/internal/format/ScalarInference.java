@@ -4,6 +4,7 @@ import static dev.weir.columnar.DataType.Decimal.MAX_PRECISION;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.weir.columnar.DataType;
+import dev.weir.columnar.internal.text.Ascii;
 import dev.weir.columnar.internal.text.TimeText;
 import dev.weir.columnar.internal.value.BadValueException;
 import dev.weir.columnar.internal.value.Bytes;
@@ -15,6 +16,9 @@ import java.util.Set;
 final class ScalarInference {
   /** TIMESTAMP(9) reaches about 292 years either side of 1970. */
   private static final long NANOSECOND_RANGE_MILLIS = Long.MAX_VALUE / 1_000_000 - 1000;
+
+  /** Integers this short fit every number type, so the commonest numbers need no parsing. */
+  private static final int EXACT_DIGITS = 15;
 
   private enum Trait {
     TEXT,
@@ -36,6 +40,7 @@ final class ScalarInference {
   /** Takes a checked value that is not null. */
   void add(byte[] json, int from, int to, Bytes scratch) {
     if (seen.contains(Trait.TEXT)) {
+      note(Trait.NUMBER, json[from] == '-' || Character.isDigit(json[from]));
       return;
     }
     switch (json[from]) {
@@ -49,6 +54,10 @@ final class ScalarInference {
     seen.addAll(other.seen);
     wholeDigits = Math.max(wholeDigits, other.wholeDigits);
     scale = Math.max(scale, other.scale);
+  }
+
+  boolean mixesNumbersAndText() {
+    return seen.contains(Trait.NUMBER) && seen.contains(Trait.TEXT);
   }
 
   DataType type() {
@@ -83,6 +92,11 @@ final class ScalarInference {
   }
 
   private void addNumber(byte[] json, int from, int to) {
+    if (to - from <= EXACT_DIGITS && Ascii.digitsEnd(json, from, to) == to) {
+      seen.add(Trait.NUMBER);
+      wholeDigits = Math.max(wholeDigits, to - from);
+      return;
+    }
     String text = new String(json, from, to - from, UTF_8);
     BigDecimal number;
     try {

@@ -1,5 +1,7 @@
 package dev.weir.columnar.internal.format;
 
+import java.util.Map;
+
 /** How the values of a topic are written. */
 public sealed interface ValueFormat {
   /**
@@ -8,8 +10,23 @@ public sealed interface ValueFormat {
    * @param epochUnit what a number in a TIMESTAMP column counts
    * @param inferred whether the columns come from {@link JsonSchemaInference}. Nobody chose such
    *     types, so a value that they would shorten is a {@link MisfitException}.
+   * @param textFields the inferred STRING fields, by a path such as {@code items[].price}
    */
-  record Json(EpochUnit epochUnit, boolean inferred) implements ValueFormat {}
+  record Json(EpochUnit epochUnit, boolean inferred, Map<String, TextReason> textFields)
+      implements ValueFormat {
+    public Json(EpochUnit epochUnit, boolean inferred) {
+      this(epochUnit, inferred, Map.of());
+    }
+  }
+
+  /** Why inference has made a field STRING. */
+  enum TextReason {
+    TEXT,
+    /** It has seen nothing but null, so any value is a {@link MisfitException}. */
+    ONLY_NULL,
+    /** It has seen numbers and text, which is worth a warning. */
+    SOME_NUMBERS
+  }
 
   /** Values that are not decoded. There are only the metadata columns. */
   record Raw() implements ValueFormat {}

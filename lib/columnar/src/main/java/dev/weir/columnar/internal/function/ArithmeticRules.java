@@ -8,6 +8,7 @@ import dev.weir.columnar.DataType.Decimal;
 import dev.weir.columnar.internal.expression.Expr;
 import dev.weir.columnar.internal.kernel.Arithmetic;
 import dev.weir.columnar.internal.kernel.Decimals;
+import dev.weir.core.WeirException;
 import java.math.RoundingMode;
 import java.util.Map;
 import java.util.function.BinaryOperator;
@@ -45,7 +46,13 @@ final class ArithmeticRules {
   private static Rule binary(String symbol, String method, BinaryOperator<Decimal> decimalType) {
     String syntax = "{} " + symbol + " {}";
     return operands -> {
-      Expr left = widened(operands.expect(2).number(0));
+      DataType.Kind kind = operands.expect(2).get(0).type().kind();
+      if (kind == DataType.Kind.TIMESTAMP || kind == DataType.Kind.DATE) {
+        throw new WeirException(
+            operands.refusal(0, "a number").getMessage()
+                + " For times, use TIMESTAMPDIFF(SECOND, from, to), or add an INTERVAL.");
+      }
+      Expr left = widened(operands.number(0));
       Expr right = widened(operands.number(1));
       boolean approximate = Types.isApproximate(left.type()) || Types.isApproximate(right.type());
       if (approximate || (Types.isInteger(left.type()) && Types.isInteger(right.type()))) {

@@ -90,7 +90,7 @@ final class Casts {
           from.kind() == Kind.DECIMAL
               ? by(Decimals.class, "convert")
               : by(Conversions.class, "toDecimal");
-      default -> by(Conversions.class, "toTimestamp", 3, precision(to));
+      default -> by(Conversions.class, "fromEpochMillis", ExprPrinter.brief(value), precision(to));
     };
   }
 

@@ -1,6 +1,7 @@
 package dev.weir.columnar.internal.function;
 
 import dev.weir.columnar.DataType;
+import dev.weir.columnar.internal.aggregate.AggregateCall;
 import dev.weir.columnar.internal.expression.Expr;
 import dev.weir.columnar.internal.expression.ExprPrinter;
 import dev.weir.columnar.internal.value.BadValueException;
@@ -42,7 +43,14 @@ public final class Expressions {
       return call("ITEM", List.of(row, literal(name)));
     }
     throw new WeirException(
-        "%s is %s, so it has no field '%s'.".formatted(ExprPrinter.print(row), row.type(), name));
+        "%s is %s, so it has no field '%s'.%s"
+            .formatted(
+                ExprPrinter.print(row),
+                row.type(),
+                name,
+                row.type().equals(DataType.STRING)
+                    ? " If it holds objects, declare it as a ROW in CREATE TABLE."
+                    : ""));
   }
 
   /** From a Java object that {@link DataType.Kind} names, of any type that is not nested. */
@@ -108,6 +116,12 @@ public final class Expressions {
 
   public static Expr call(String name, Expr... operands) {
     return call(name, List.of(operands));
+  }
+
+  /** A value as an aggregate takes it. Text that is summed is read as DOUBLE, as in arithmetic. */
+  public static Expr argumentOf(AggregateCall.Function function, Expr value) {
+    boolean sums = function == AggregateCall.Function.SUM || function == AggregateCall.Function.AVG;
+    return sums && value.type().equals(DataType.STRING) ? cast(value, DataType.DOUBLE) : value;
   }
 
   /** The start of the window that holds a time, given as anything that converts to TIMESTAMP. */

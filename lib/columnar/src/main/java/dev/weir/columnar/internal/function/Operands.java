@@ -3,6 +3,7 @@ package dev.weir.columnar.internal.function;
 import dev.weir.columnar.DataType;
 import dev.weir.columnar.internal.expression.Expr;
 import dev.weir.columnar.internal.expression.ExprPrinter;
+import dev.weir.columnar.internal.kernel.TextConversions;
 import dev.weir.core.WeirException;
 import java.util.Arrays;
 import java.util.List;
@@ -44,8 +45,18 @@ record Operands(String function, List<Expr> all) {
         index, get(index).type().equals(DataType.BOOLEAN), DataType.BOOLEAN, "a condition");
   }
 
-  /** Any value that is not nested counts as its text. */
+  /** Text to be taken apart or matched, for which the spelling of a timestamp matters. */
   Expr text(int index) {
+    if (get(index).type() instanceof DataType.Timestamp time) {
+      return Calls.named("CAST({} AS STRING)", TextConversions.class, "timestampAsText")
+          .given(ExprPrinter.brief(get(index)), time.precision())
+          .returning(DataType.STRING, get(index));
+    }
+    return anyText(index);
+  }
+
+  /** Any value that is not nested counts as its text. */
+  Expr anyText(int index) {
     return converted(index, !Types.isNested(get(index).type()), DataType.STRING, "text");
   }
 

@@ -17,14 +17,18 @@ final class TextRules {
   private TextRules() {}
 
   static void addTo(Map<String, Rule> rules) {
-    rules.put("||", operands -> concat(texts(operands.expect(2))));
-    rules.put("CONCAT", operands -> concat(texts(operands.expect(1, ANY_NUMBER))));
-    rules.put("CONCAT_WS", operands -> join(texts(operands.expect(2, ANY_NUMBER))));
+    rules.put("||", operands -> concat(parts(operands.expect(2))));
+    rules.put("CONCAT", operands -> concat(parts(operands.expect(1, ANY_NUMBER))));
+    rules.put("CONCAT_WS", operands -> join(parts(operands.expect(2, ANY_NUMBER))));
     rules.put("LIKE", operands -> like(texts(operands.expect(2, 3))));
     rules.put(
         "ILIKE",
         operands ->
             like(texts(operands.expect(2, 3)).stream().map(text -> call("LOWER", text)).toList()));
+  }
+
+  private static List<Expr> parts(Operands operands) {
+    return IntStream.range(0, operands.size()).mapToObj(operands::anyText).toList();
   }
 
   private static List<Expr> texts(Operands operands) {

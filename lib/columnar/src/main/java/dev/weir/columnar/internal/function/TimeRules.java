@@ -28,6 +28,7 @@ final class TimeRules {
             Map.entry("MONTH", CalendarField.MONTH),
             Map.entry("WEEK", CalendarField.WEEK),
             Map.entry("DAYOFYEAR", CalendarField.DOY),
+            Map.entry("DAY", CalendarField.DAY),
             Map.entry("DAYOFMONTH", CalendarField.DAY),
             Map.entry("DAYOFWEEK", CalendarField.DOW),
             Map.entry("HOUR", CalendarField.HOUR),
@@ -44,9 +45,8 @@ final class TimeRules {
         operands -> format(fromEpoch(operands.expect(1, 2).number(0), 0), operands));
     rules.put("TO_TIMESTAMP", TimeRules::parse);
     rules.put("TO_DATE", operands -> Casts.cast(parse(operands), DataType.DATE));
-    rules.put(
-        "TO_TIMESTAMP_LTZ",
-        operands -> fromEpoch(operands.expect(1, 2).number(0), epochDigits(operands)));
+    rules.put("DATE", operands -> Casts.cast(operands.expect(1).timestamp(0), DataType.DATE));
+    rules.put("TO_TIMESTAMP_LTZ", TimeRules::fromEpoch);
     rules.put(
         "UNIX_TIMESTAMP",
         operands ->
@@ -141,6 +141,12 @@ final class TimeRules {
       return digits.intValue();
     }
     throw operands.refusal(1, "a precision of 0 (seconds), 3 (milliseconds), 6 or 9");
+  }
+
+  private static Expr fromEpoch(Operands operands) {
+    Expr number = operands.expect(1, 2).number(0);
+    boolean unitIsAssumed = operands.size() == 1 && Types.isInteger(number.type());
+    return unitIsAssumed ? operands.timestamp(0) : fromEpoch(number, epochDigits(operands));
   }
 
   private static Expr fromEpoch(Expr number, int digits) {

@@ -5,7 +5,7 @@ import dev.weir.columnar.internal.value.Decimal128;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 
-/** Arithmetic on BIGINT and DOUBLE. Integer overflow is an error; doubles follow IEEE 754. */
+/** Arithmetic on BIGINT and DOUBLE. Integer overflow and any division by zero are errors. */
 public final class Arithmetic {
   /** More digits than this change no double. */
   private static final int MOST_DIGITS = 350;
@@ -53,7 +53,7 @@ public final class Arithmetic {
   }
 
   public static double divide(double left, double right) {
-    return left / right;
+    return left / nonZero(right);
   }
 
   public static long remainder(long left, long right) {
@@ -61,7 +61,7 @@ public final class Arithmetic {
   }
 
   public static double remainder(double left, double right) {
-    return left % right;
+    return left % nonZero(right);
   }
 
   public static long negate(long value) {
@@ -112,7 +112,7 @@ public final class Arithmetic {
   }
 
   static BadValueException divisionByZero() {
-    return new BadValueException("division by zero");
+    return new BadValueException("division by zero, which NULLIF(divisor, 0) would turn into null");
   }
 
   static int bounded(long digits) {
@@ -120,6 +120,13 @@ public final class Arithmetic {
   }
 
   private static long nonZero(long divisor) {
+    if (divisor == 0) {
+      throw divisionByZero();
+    }
+    return divisor;
+  }
+
+  private static double nonZero(double divisor) {
     if (divisor == 0) {
       throw divisionByZero();
     }

@@ -4,6 +4,7 @@ import static dev.weir.columnar.internal.value.Decimal128.LONG_DIGITS;
 import static dev.weir.columnar.internal.value.Decimal128.powerOfTen;
 
 import dev.weir.columnar.internal.expression.Scratch;
+import dev.weir.columnar.internal.expression.Warning;
 import dev.weir.columnar.internal.text.NumberText;
 import dev.weir.columnar.internal.value.BadValueException;
 import dev.weir.columnar.internal.value.Bytes;
@@ -11,10 +12,13 @@ import dev.weir.columnar.internal.value.Decimal128;
 import dev.weir.columnar.internal.value.Ticks;
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.time.Instant;
 
 /** CAST among numbers and among times. A fraction is cut off; a value out of range is an error. */
 public final class Conversions {
   private static final long EXACT_IN_DOUBLE = 1L << 53;
+
+  private static final long YEAR_5138_MILLIS = 100_000_000_000_000L;
 
   private Conversions() {}
 
@@ -104,6 +108,29 @@ public final class Conversions {
     long perSecond = Ticks.perSecond(fromPrecision);
     int nanos = (int) (Math.floorMod(ticks, perSecond) * (Ticks.NANOS_PER_SECOND / perSecond));
     return Ticks.of(Math.floorDiv(ticks, perSecond), nanos, toPrecision);
+  }
+
+  /** A number that nobody has given a unit is milliseconds. */
+  public static long fromEpochMillis(
+      String source, int precision, long millis, @Scratch Warning unit) {
+    boolean tooSmall = Ticks.looksLikeSeconds(millis);
+    if ((tooSmall || millis >= YEAR_5138_MILLIS) && !unit.isRaised()) {
+      String likely =
+          tooSmall ? "seconds" : millis / 1000 < YEAR_5138_MILLIS ? "microseconds" : "nanoseconds";
+      int digits = tooSmall ? 0 : likely.startsWith("micro") ? 6 : 9;
+      unit.raise(
+          "The time %d in %s looks like %s, but is read as milliseconds: %s. If it is %s, write TO_TIMESTAMP_LTZ(%s, %d), or declare it as a TIMESTAMP in a table WITH ('json.epoch-unit' = '%s')."
+              .formatted(
+                  millis,
+                  source,
+                  likely,
+                  Instant.ofEpochMilli(millis),
+                  likely,
+                  source,
+                  digits,
+                  likely));
+    }
+    return toTimestamp(3, precision, millis);
   }
 
   public static int toDate(int precision, long ticks) {

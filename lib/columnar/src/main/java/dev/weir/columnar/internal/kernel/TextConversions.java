@@ -4,7 +4,9 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import dev.weir.columnar.internal.batch.Cell;
 import dev.weir.columnar.internal.expression.Scratch;
+import dev.weir.columnar.internal.expression.Warning;
 import dev.weir.columnar.internal.format.JsonEncoder;
+import dev.weir.columnar.internal.text.Ascii;
 import dev.weir.columnar.internal.text.NumberText;
 import dev.weir.columnar.internal.text.TimeText;
 import dev.weir.columnar.internal.value.BadValueException;
@@ -15,6 +17,8 @@ import dev.weir.columnar.internal.value.Decimal128;
 public final class TextConversions {
   private static final byte[] TRUE = "TRUE".getBytes(US_ASCII);
   private static final byte[] FALSE = "FALSE".getBytes(US_ASCII);
+
+  private static final int EPOCH_SECONDS_DIGITS = 10;
 
   private TextConversions() {}
 
@@ -63,6 +67,19 @@ public final class TextConversions {
     return text;
   }
 
+  /** For a function of text, whose user probably expects the spelling that the record has. */
+  public static Bytes timestampAsText(
+      String source, int precision, long ticks, @Scratch Bytes text, @Scratch Warning spelling) {
+    formatTimestamp(precision, ticks, text);
+    if (!spelling.isRaised()) {
+      spelling.raise(
+          source
+              + " is a TIMESTAMP, so as text it is spelled like '2026-03-14 18:05:00', whatever the record has."
+              + " Compare it with a time, use DATE_FORMAT, or declare it as STRING in CREATE TABLE.");
+    }
+    return text;
+  }
+
   /** STRING and BYTES differ only in how they are shown. */
   public static Bytes same(Bytes value) {
     return value;
@@ -102,8 +119,19 @@ public final class TextConversions {
     return TimeText.parseTime(text.array(), start(text), end(text));
   }
 
+  /** Year-first text, or a count since 1970 whose length tells its unit. */
   public static long toTimestamp(int precision, Bytes text) {
-    return TimeText.parseTimestamp(text.array(), start(text), end(text), precision);
+    int start = start(text);
+    int end = end(text);
+    int fractionDigits = end - start - EPOCH_SECONDS_DIGITS;
+    if (fractionDigits >= 0
+        && fractionDigits <= 9
+        && fractionDigits % 3 == 0
+        && Ascii.digitsEnd(text.array(), start, end) == end) {
+      return Conversions.toTimestamp(
+          fractionDigits, precision, NumberText.parseLong(text.array(), start, end));
+    }
+    return TimeText.parseTimestamp(text.array(), start, end, precision);
   }
 
   private static boolean spells(Bytes text, int start, int end, byte[] upperCase) {

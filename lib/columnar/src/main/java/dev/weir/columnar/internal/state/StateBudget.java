@@ -34,8 +34,8 @@ public final class StateBudget {
   void reserve(String operator, long bytes) {
     if (bytes > limitBytes - usedBytes) {
       throw new WeirException(
-          "%s needs %s of state, above the limit of %s. Keep fewer groups or rows (filter, or add a LIMIT to an ORDER BY), or raise the limit with --state-memory or stateMemory()."
-              .formatted(operator, Sizes.format(usedBytes + bytes), Sizes.format(limitBytes)));
+          "%s needs more than the limit of %s for state. Keep fewer groups or rows (filter, or add a LIMIT to an ORDER BY), or raise the limit with --state-memory or stateMemory()."
+              .formatted(operator, Sizes.format(limitBytes)));
     }
     usedBytes += bytes;
     peakBytes = Math.max(peakBytes, usedBytes);

@@ -68,9 +68,14 @@ class JsonSchemaInferenceTest {
   }
 
   @Test
-  void knowsWhenMoreRecordsCouldRevealAType() {
-    assertThat(infer("{\"a\":{\"b\":[null]}}").hasUntypedField()).isTrue();
-    assertThat(infer("{\"a\":{\"b\":[null]}}", "{\"a\":{\"b\":[1]}}").hasUntypedField()).isFalse();
+  void aFieldThatWasOnlyNullTakesItsTypeFromItsFirstValue() {
+    String later = "{\"a\":{\"b\":[1]}}";
+    JsonSchemaInference early = infer("{\"a\":{\"b\":[null]}}");
+    JsonSchemaInference widened = infer("{\"a\":{\"b\":[null]}}", later);
+
+    assertThat(Decoded.of(early.format(), early.schema(), later).bad).hasSize(1);
+    assertThat(Decoded.of(widened.format(), widened.schema(), later).bad).isEmpty();
+    assertThat(widened.schema()).hasToString("ROW<`a` ROW<`b` ARRAY<BIGINT>>>");
   }
 
   @Test

@@ -152,12 +152,15 @@ class FunctionsTest {
     checkCast("2024-02-29 13:45:30.123", TIME, DataType.STRING);
     checkCast(LocalDate.of(2001, 1, 3), "2001/01/03 10:00", DataType.DATE);
     checkCast(LocalTime.parse("13:45:30.123"), TIME, DataType.TIME);
+    checkCast(TIME, String.valueOf(TIME.toEpochMilli()), DataType.TIMESTAMP);
+    checkCast(Instant.ofEpochSecond(1_700_000_000), "1700000000", DataType.TIMESTAMP);
     checkCast(TIME, TIME.toEpochMilli(), new DataType.Timestamp(9));
   }
 
   @Test
   void aBadValueCostsItsRowAndSaysWhy() {
     checkFails("division by zero", "/", 1, 0);
+    checkFails("division by zero", "/", 1.5, 0.0);
     checkFails("overflows BIGINT", "*", Long.MAX_VALUE, 2);
     checkFails(
         "does not fit DECIMAL(38, 0)",
@@ -169,6 +172,34 @@ class FunctionsTest {
     checkFails("HH is the 24-hour clock", "TO_TIMESTAMP", "2026-01-01 09:30", "yyyy-MM-dd hh:mm");
     checkFails(
         "does not fit TIMESTAMP(3)", "TIMESTAMPADD", new Word("YEAR"), Long.MAX_VALUE / 13, TIME);
+  }
+
+  @Test
+  void warnsOfAnUnlikelyUnitOrSpellingWhereverItIsAssumed() {
+    assertThat(warnings("YEAR", 1_700_000_000L))
+        .singleElement()
+        .asString()
+        .contains("looks like seconds", "TO_TIMESTAMP_LTZ(operand, 0)");
+    assertThat(warnings(">", 1_700_000_000_000_000L, TIME))
+        .singleElement()
+        .asString()
+        .contains("looks like microseconds");
+    assertThat(warnings("TO_TIMESTAMP_LTZ", 1_700_000_000_000_000_000L))
+        .singleElement()
+        .asString()
+        .contains("looks like nanoseconds");
+    assertThat(warnings("LIKE", TIME, "2024/02/%"))
+        .singleElement()
+        .asString()
+        .contains("operand is a TIMESTAMP");
+
+    assertThat(warnings("YEAR", TIME.toEpochMilli())).isEmpty();
+    assertThat(warnings("TO_TIMESTAMP_LTZ", 1_700_000_000L, new Word(3))).isEmpty();
+    assertThat(warnings("CONCAT", "at ", TIME)).isEmpty();
+  }
+
+  private static List<String> warnings(String function, Object... arguments) {
+    return run(operands -> Expressions.call(function, operands), true, arguments).warnings;
   }
 
   @Test

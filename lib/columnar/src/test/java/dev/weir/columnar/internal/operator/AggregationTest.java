@@ -117,7 +117,7 @@ class AggregationTest {
 
     assertThatThrownBy(() -> countByNumber(driver, 30_000, 30_000))
         .hasMessageStartingWith("GROUP BY n needs")
-        .hasMessageContaining("above the limit of 64 KiB")
+        .hasMessageContaining("more than the limit of 64 KiB")
         .hasNoSuppressedExceptions();
     assertThat(driver.budget.peakBytes()).isLessThanOrEqualTo(64 << 10);
   }

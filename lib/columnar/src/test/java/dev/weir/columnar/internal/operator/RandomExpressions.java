@@ -262,6 +262,9 @@ final class RandomExpressions {
           if (type.equals(DataType.DOUBLE)) {
             double a = ((Number) values.get(0)).doubleValue();
             double b = ((Number) values.get(1)).doubleValue();
+            if (b == 0 && "/%".contains(symbol)) {
+              throw new ArithmeticException();
+            }
             return Map.of("+", a + b, "-", a - b, "*", a * b, "/", a / b, "%", a % b).get(symbol);
           }
           BigDecimal a = exact(values.get(0));

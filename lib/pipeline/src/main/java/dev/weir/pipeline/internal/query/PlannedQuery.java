@@ -4,7 +4,6 @@ import dev.weir.columnar.DataType;
 import dev.weir.columnar.internal.batch.ArrowExport;
 import dev.weir.columnar.internal.batch.ArrowMemory;
 import dev.weir.columnar.internal.batch.Batch;
-import dev.weir.columnar.internal.batch.ByteBatch;
 import dev.weir.core.Cluster;
 import dev.weir.core.WeirException;
 import dev.weir.pipeline.OnError;
@@ -16,14 +15,10 @@ import dev.weir.pipeline.internal.plan.Catalog;
 import dev.weir.pipeline.internal.plan.Optimizer;
 import dev.weir.pipeline.internal.plan.Plan;
 import dev.weir.pipeline.internal.plan.PlanPrinter;
-import dev.weir.pipeline.internal.plan.Table;
 import dev.weir.pipeline.internal.source.SourceKind;
 import java.io.OutputStream;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -34,17 +29,19 @@ import org.jspecify.annotations.Nullable;
 /** A query that is planned on first use, and again whenever a record widens an inferred column. */
 public final class PlannedQuery implements Query {
   /** Each new start reads from the beginning, so their number bounds the time that can be lost. */
-  private static final int MOST_RESTARTS = 8;
+  private static final int MOST_RESTARTS = 16;
 
   private final Cluster cluster;
   private final Function<Catalog, Plan> planner;
   private final QuerySettings settings = new QuerySettings();
-  private final Map<String, TopicSample> samples = new HashMap<>();
+  private Sampler sampler;
+  private boolean hasRun;
   private @Nullable Plan plan;
 
   public PlannedQuery(Cluster cluster, Function<Catalog, Plan> planner) {
     this.cluster = cluster;
     this.planner = planner;
+    this.sampler = new Sampler(planner, settings::warn);
   }
 
   /** A query whose rows are the lines of the plan. */
@@ -137,7 +134,13 @@ public final class PlannedQuery implements Query {
   }
 
   private QueryStats run(BiConsumer<Batch, BufferAllocator> output) {
-    settings.forgetWarnings();
+    if (hasRun) {
+      // The topic may have new fields by now.
+      sampler = new Sampler(planner, settings::warn);
+      plan = null;
+      settings.forgetWarnings();
+    }
+    hasRun = true;
     try (BufferAllocator allocator = ArrowMemory.newAllocator();
         TopicReader reader = newReader()) {
       for (int restarts = 0; ; restarts++) {
@@ -145,7 +148,9 @@ public final class PlannedQuery implements Query {
         boolean mayRestart = restarts < MOST_RESTARTS;
         var run =
             new QueryRun(
-                settings, allocator, (records, record) -> mayRestart && widen(records, record));
+                settings,
+                allocator,
+                (records, record) -> mayRestart && sampler.widen(records, record));
         try {
           return run.run(plan(reader), reader, batch -> output.accept(batch, allocator));
         } catch (QueryRun.ColumnsWidened widened) {
@@ -153,11 +158,6 @@ public final class PlannedQuery implements Query {
         }
       }
     }
-  }
-
-  private boolean widen(ByteBatch records, int record) {
-    TopicSample sample = samples.get(records.topic());
-    return sample != null && sample.widen(records, record);
   }
 
   private Plan plan() {
@@ -168,25 +168,9 @@ public final class PlannedQuery implements Query {
 
   private Plan plan(TopicReader reader) {
     if (plan == null) {
-      plan = Optimizer.optimize(planner.apply(catalog(reader)));
+      plan = sampler.plan(reader);
     }
     return plan;
-  }
-
-  private Catalog catalog(TopicReader reader) {
-    return new Catalog() {
-      @Override
-      public Set<String> topics() {
-        return reader.topics();
-      }
-
-      @Override
-      public Table table(String topic) {
-        return samples
-            .computeIfAbsent(topic, unused -> TopicSample.take(topic, reader, settings::warn))
-            .table();
-      }
-    };
   }
 
   private TopicReader newReader() {

@@ -16,6 +16,7 @@ import dev.weir.pipeline.BadRecordException;
 import dev.weir.pipeline.OnError;
 import dev.weir.pipeline.QueryStats;
 import dev.weir.pipeline.internal.plan.Plan;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiPredicate;
 import java.util.function.Consumer;
@@ -40,6 +41,7 @@ final class QueryRun implements Problems {
   private final QuerySettings settings;
   private final BufferAllocator allocator;
   private final BiPredicate<ByteBatch, Integer> widen;
+  private final List<String> neverFilled = new ArrayList<>();
   private @Nullable ByteBatch current;
   private @Nullable OperatorChain running;
   private @Nullable BadRecordException failure;
@@ -79,12 +81,39 @@ final class QueryRun implements Problems {
 
   private void scan(Plan.Scan scan, TopicReader reader, OperatorChain chain) {
     inferred = scan.table().format() instanceof ValueFormat.Json json && json.inferred();
-    var ranges = reader.ranges(scan.table().topic());
+    String topic = scan.table().topic();
+    var ranges = reader.ranges(topic);
+    long heldBack = reader.heldBack(topic);
+    if (!inferred) {
+      neverFilled.addAll(scan.schema().names());
+      neverFilled.retainAll(scan.table().payload().names());
+    }
     try (BufferAllocator memory = allocator.newChildAllocator("decoder", 0, MOST_DECODED_BYTES);
         var decoder = RecordDecoder.of(scan.table().format(), scan.schema(), memory, this)) {
       if (!chain.isSatisfied()) {
         reader.read(ranges, records -> process(records, decoder, chain), settings.progress);
       }
+    }
+    if (!chain.isSatisfied()) {
+      warnOfWhatIsMissing(topic, heldBack);
+    }
+  }
+
+  private void warnOfWhatIsMissing(String topic, long heldBack) {
+    if (heldBack > 0) {
+      warn(
+          "A transaction is still open in topic '%s', so its last %,d offsets were not read."
+              .formatted(topic, heldBack));
+    }
+    if (recordsRead > recordsSkipped) {
+      neverFilled.forEach(
+          column ->
+              warn(
+                  "No record of topic '"
+                      + topic
+                      + "' has a value for the declared column `"
+                      + column
+                      + "`."));
     }
   }
 
@@ -92,7 +121,11 @@ final class QueryRun implements Problems {
     current = records;
     running = chain;
     recordsRead += records.size();
-    chain.process(decode(records, decoder));
+    Batch decoded = decode(records, decoder);
+    neverFilled.removeIf(
+        name ->
+            decoded.column(decoded.schema().names().indexOf(name)).nullCount() < decoded.size());
+    chain.process(decoded);
     if (chain.isSatisfied()) {
       // A LIMIT has its rows, so a bad record after them does not matter.
       return false;

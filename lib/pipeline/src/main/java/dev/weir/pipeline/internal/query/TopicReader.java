@@ -45,6 +45,10 @@ final class TopicReader implements AutoCloseable {
     return ranges.computeIfAbsent(topic, lookup()::ranges);
   }
 
+  long heldBack(String topic) {
+    return lookup().heldBack(ranges(topic));
+  }
+
   /** Hands over the batches of these ranges for as long as the receiver returns true. */
   void read(List<OffsetRange> wanted, Predicate<ByteBatch> receiver, Consumer<Progress> progress) {
     if (source == null) {

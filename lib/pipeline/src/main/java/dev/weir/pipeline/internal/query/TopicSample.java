@@ -11,18 +11,22 @@ import java.util.function.Consumer;
 
 /** The columns of one topic, inferred from some of its records. */
 final class TopicSample {
-  /**
-   * A topic up to this size is sampled whole, and a larger one this far while types are unknown.
-   */
-  static final long MOST_RECORDS = 100_000;
+  /** How much one reading may take. */
+  private record Depth(long records, long bytes) {}
+
+  /** A topic up to this size is sampled whole from the start. */
+  private static final Depth QUICK = new Depth(100_000, 16 << 20);
+
+  /** Seconds of work, for the queries that a wrong guess would fail. */
+  private static final Depth THOROUGH = new Depth(1_000_000, 256 << 20);
 
   /** Taken from each end of a larger topic, since the oldest and newest records differ most. */
   static final long RECORDS_PER_END = 5_000;
 
-  private static final long MOST_BYTES_PER_READ = 16 << 20;
-
   private final String topic;
   private final JsonSchemaInference inference = new JsonSchemaInference();
+  private boolean whole;
+  private boolean thorough;
   private long values;
   private long recordsLeft;
   private long bytesLeft;
@@ -34,15 +38,15 @@ final class TopicSample {
   static TopicSample take(String topic, TopicReader reader, Consumer<String> warnings) {
     var sample = new TopicSample(topic);
     List<OffsetRange> all = reader.ranges(topic);
-    boolean isSmall = TopicReader.span(all) <= MOST_RECORDS;
-    if (!isSmall || !sample.read(reader, all)) {
+    sample.whole = TopicReader.span(all) <= QUICK.records() && sample.read(reader, all, QUICK);
+    if (!sample.whole) {
       long each = Math.max(1, RECORDS_PER_END / all.size());
-      sample.read(reader, all.stream().map(range -> head(range, each)).toList());
-      sample.read(reader, all.stream().map(range -> tail(range, each)).toList());
+      sample.read(reader, all.stream().map(range -> head(range, each)).toList(), QUICK);
+      sample.read(reader, all.stream().map(range -> tail(range, each)).toList(), QUICK);
     }
-    // Both ends can be nulls, or offsets whose records were compacted away or aborted.
-    if (!isSmall && (sample.inference.hasUntypedField() || sample.inference.objects() == 0)) {
-      sample.read(reader, all);
+    if (sample.values == 0) {
+      // Both ends can be tombstones, or offsets whose records were compacted away or aborted.
+      sample.deepen(reader);
     }
     if (sample.inference.objects() == 0) {
       warnings.accept(
@@ -60,21 +64,40 @@ final class TopicSample {
   Table table() {
     return inference.objects() == 0
         ? new Table(topic, new ValueFormat.Raw(), DataType.row())
-        : new Table(
-            topic, new ValueFormat.Json(ValueFormat.EpochUnit.MILLIS, true), inference.schema());
+        : new Table(topic, inference.format(), inference.schema());
   }
 
-  /** Adds one more record, and tells whether that changed the columns. */
+  /** Reads as much as a sample ever does, and tells whether that changed the table. */
+  boolean deepen(TopicReader reader) {
+    if (whole || thorough) {
+      return false;
+    }
+    Table before = table();
+    thorough = true;
+    whole = read(reader, reader.ranges(topic), THOROUGH);
+    return !table().equals(before);
+  }
+
+  /** Adds one more record, and tells whether that changed the table. */
   boolean widen(ByteBatch records, int record) {
-    DataType.Row before = inference.schema();
+    Table before = table();
     add(records, record);
-    return !inference.schema().equals(before);
+    return !table().equals(before);
+  }
+
+  void warnIfPartial(Consumer<String> warnings) {
+    if (!whole && inference.objects() > 0) {
+      warnings.accept(
+          "The columns of topic '"
+              + topic
+              + "' come from a sample of its records, so a rare field can be missing. CREATE TABLE can declare it.");
+    }
   }
 
   /** Tells whether it got to the end of the ranges. */
-  private boolean read(TopicReader reader, List<OffsetRange> ranges) {
-    recordsLeft = MOST_RECORDS + 1;
-    bytesLeft = MOST_BYTES_PER_READ;
+  private boolean read(TopicReader reader, List<OffsetRange> ranges, Depth depth) {
+    recordsLeft = depth.records() + 1;
+    bytesLeft = depth.bytes();
     reader.read(ranges, this::addAll, progress -> {});
     return hasRoom();
   }

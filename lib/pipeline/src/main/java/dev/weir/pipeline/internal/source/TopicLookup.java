@@ -35,6 +35,11 @@ public final class TopicLookup implements AutoCloseable {
             .toList());
   }
 
+  /** How many offsets after these ranges cannot be read yet, as a transaction is open. */
+  public long heldBack(List<OffsetRange> ranges) {
+    return LogRanges.heldBack(connection, ranges);
+  }
+
   @Override
   public void close() {
     connection.close();

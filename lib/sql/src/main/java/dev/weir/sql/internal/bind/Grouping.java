@@ -180,7 +180,8 @@ final class Grouping {
     ExpressionBinder rows = ExpressionBinder.overRows(context, input, "another aggregate");
     boolean star =
         argument instanceof SqlIdentifier name && name.isStar() && name.names.size() == 1;
-    Expr value = counts && star ? literal(1) : rows.bind(argument);
+    Expr value =
+        counts && star ? literal(1) : Expressions.argumentOf(function, rows.bind(argument));
     if (distinct) {
       checkComparable(tree, argument, value, "DISTINCT");
     }

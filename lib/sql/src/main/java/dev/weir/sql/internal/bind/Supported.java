@@ -43,6 +43,10 @@ final class Supported {
       "STDDEV.*|VAR_.*|VARIANCE|LISTAGG|.*_AGG|GROUP_CONCAT|COLLECT.*|(FIRST|LAST|ANY)_VALUE|MEDIAN"
           + "|MODE|PERCENTILE.*|APPROX_.*|CORR|COVAR_.*|EVERY|BOOL_(AND|OR)|COUNT_?IF|(MIN|MAX)_BY";
 
+  /** Flink has these, so they are no typing mistakes. */
+  private static final String OTHER_FUNCTIONS =
+      "REGEXP.*|(JSON|ARRAY|MAP)_(?!.*AGG).*|CONVERT_TZ|RAND|UUID";
+
   private final Tree tree;
 
   private Supported(Tree tree) {
@@ -118,6 +122,9 @@ final class Supported {
     }
     if (name.matches("(TUMBLE_)?PROCTIME")) {
       throw tree.span(call).unsupported(name, "For the time of a record, use __timestamp.");
+    }
+    if (name.matches(OTHER_FUNCTIONS)) {
+      throw tree.span(call).unsupported("The function " + name);
     }
     if (name.matches(OTHER_AGGREGATES)) {
       throw tree.span(call)

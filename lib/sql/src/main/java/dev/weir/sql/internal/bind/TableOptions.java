@@ -20,6 +20,10 @@ final class TableOptions {
   private static final String FORMAT = "format";
   private static final String EPOCH_UNIT = "json.epoch-unit";
   private static final String SERVERS = "properties.bootstrap.servers";
+
+  /** Flink's tables mostly have one. A query commits no offsets, so it makes no difference. */
+  private static final String GROUP = "properties.group.id";
+
   private static final String PARSE_ERRORS = "json.ignore-parse-errors";
 
   /** The values that Weir honours. Most of them spell out what it always does. */
@@ -94,7 +98,11 @@ final class TableOptions {
   }
 
   private static List<String> addresses(String list) {
-    return List.of(list.strip().toLowerCase(Locale.ROOT).split("\\s*,\\s*"));
+    return List.of(
+        list.strip()
+            .toLowerCase(Locale.ROOT)
+            .replace("127.0.0.1:", "localhost:")
+            .split("\\s*,\\s*"));
   }
 
   private static void check(String key, Option option) {
@@ -102,7 +110,7 @@ final class TableOptions {
     List<String> choices = CHOICES.get(key);
     if (key.equals(TOPIC) && value.contains(";")) {
       throw option.value().span().unsupported("A list of topics", "A table is one topic.");
-    } else if (choices == null && !key.equals(TOPIC) && !key.equals(SERVERS)) {
+    } else if (choices == null && !List.of(TOPIC, SERVERS, GROUP).contains(key)) {
       throw unknown(key, option.key());
     } else if (choices != null && choices.stream().noneMatch(value::equalsIgnoreCase)) {
       throw option
@@ -118,11 +126,9 @@ final class TableOptions {
 
   private static SqlException unknown(String key, Token where) {
     var known = new ArrayList<>(CHOICES.keySet());
-    known.addAll(List.of(TOPIC, SERVERS));
+    known.addAll(List.of(TOPIC, SERVERS, GROUP));
     String advice;
-    if (key.equals("properties.group.id")) {
-      advice = "A query joins no group and commits no offsets. Remove it.";
-    } else if (key.startsWith("properties.")) {
+    if (key.startsWith("properties.")) {
       advice = "Give client properties with --command-config or -X.";
     } else if (key.startsWith("key.")) {
       advice = "The column __key holds the key as text.";

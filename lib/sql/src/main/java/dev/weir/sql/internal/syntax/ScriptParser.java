@@ -61,7 +61,9 @@ public final class ScriptParser {
           .span()
           .unsupported(
               (explain ? "EXPLAIN " : "") + first.key(),
-              "A script holds SELECT, EXPLAIN and CREATE TABLE.");
+              first.key().matches("DESC(RIBE)?")
+                  ? "EXPLAIN SELECT * FROM a table shows its columns."
+                  : "A script holds SELECT, EXPLAIN and CREATE TABLE.");
     }
     String near = Names.wordSuggestion(first.value(), STARTS);
     throw first

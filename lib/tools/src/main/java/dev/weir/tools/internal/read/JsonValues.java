@@ -60,7 +60,7 @@ public final class JsonValues implements RecordReader {
     if (tooDeep) {
       check(window.copy(length), true);
       throw new BadRecord(
-          "The value is nested deeper than the limit of %s levels. Flatten it, or send it with %s."
+          "The value is nested deeper than the limit of %s levels. Flatten it, or produce it with %s."
               .formatted(DEEPEST_NESTING, "--format lines"));
     }
     byte[] value = window.copy(length);
@@ -218,7 +218,7 @@ public final class JsonValues implements RecordReader {
       parser.nextToken();
       parser.skipChildren();
       if (parser.nextToken() != null) {
-        throw new BadRecord("This is not valid JSON. Correct it, or give --format lines.");
+        throw new BadRecord("This is not valid JSON. Correct it, or produce it as plain text with --format lines.");
       }
     } catch (IOException e) {
       if (!cutShort || !isAtEnd(e, value)) {
@@ -241,7 +241,7 @@ public final class JsonValues implements RecordReader {
             ? valueLine + syntax.getLocation().getLineNr() - 1
             : valueLine;
     return new BadRecord(
-        "%s not valid JSON. %s Correct it, or give --format lines to send plain text."
+        "%s not valid JSON. %s Correct it, or produce it as plain text with --format lines."
             .formatted(
                 errorLine > valueLine
                     ? "By line " + errorLine + ", the value that starts here is"

@@ -18,14 +18,14 @@ final class BadBatches {
   static WeirException oldFormat(Cursor cursor, long offset, int format) {
     return new WeirException(
         ("Offset %d of %s is in message format v%d, from before Kafka 0.11. The batch source reads"
-                + " only v2: use the consumer source for this topic.")
+                + " only v2: read this topic with --source consumer.")
             .formatted(offset, cursor, format));
   }
 
   static WeirException tooLarge(Cursor cursor, long offset, int limitBytes) {
     return new WeirException(
         ("The record batch at offset %d of %s inflates to more than the limit of %s. Lower its"
-                + " producer's batch.size, or use the consumer source for this topic.")
+                + " producer's batch.size, or read this topic with --source consumer.")
             .formatted(offset, cursor, Sizes.format(limitBytes)));
   }
 }

@@ -77,7 +77,7 @@ class UnpackerTest {
     for (byte format = 0; format < 2; format++) {
       assertThat(
               chunk(MemoryRecords.withRecords(format, Compression.NONE, RECORD).buffer()).defect())
-          .hasMessageContainingAll("message format v" + format, "consumer source");
+          .hasMessageContainingAll("message format v" + format, "--source consumer");
     }
   }
 
