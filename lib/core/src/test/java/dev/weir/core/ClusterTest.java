@@ -19,6 +19,15 @@ class ClusterTest {
   @TempDir Path folder;
 
   @Test
+  void thePrefixIsAPropertyThatMustFitATopicName() {
+    Cluster cluster = Cluster.at("localhost:9092");
+
+    assertThat(cluster.prefix()).isEqualTo("weir.");
+    assertThat(cluster.with("weir.prefix", "team-a.").prefix()).isEqualTo("team-a.");
+    assertThatThrownBy(() -> cluster.withPrefix("team a")).hasMessageContaining("weir.prefix");
+  }
+
+  @Test
   void readsAPropertiesFileAsPeopleSaveIt() throws IOException {
     Path file =
         write(

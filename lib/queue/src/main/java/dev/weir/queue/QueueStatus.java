@@ -34,7 +34,7 @@ public record QueueStatus(
    * unfinished one.
    *
    * @param offset where that job is, or a little before it
-   * @param blocked how many jobs cannot be delivered
+   * @param blocked about how many jobs cannot be delivered
    */
   public record Stall(String topic, int partition, long offset, long blocked) {}
 }

@@ -12,10 +12,12 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.consumer.AcknowledgeType;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.KafkaShareConsumer;
 import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.header.Header;
 import org.apache.kafka.common.serialization.Serdes;
 import org.apache.kafka.common.serialization.StringDeserializer;
@@ -127,6 +129,44 @@ class DeadLettersTest {
     f.drain(f.workers().prefetch(400), job -> {});
     assertThat(f.runs).hasSize(1_200).doesNotHaveDuplicates();
     assertThat(f.counts()).containsExactly(0L, 0L, 0L);
+  }
+
+  @Test
+  void finishedRetriesAndClearedLettersAreTrimmed() throws Exception {
+    f.topics.send(f.topic, "a", "b");
+    f.drain(f.workers().attempts(3), Job::release);
+    List<DeadLetter> letters = f.group.deadLetters().list();
+    f.group.deadLetters().where(letter -> letter.id().equals(letters.get(0).id())).purge();
+
+    f.start(f.workers(), job -> {});
+
+    Fixture.until(() -> logStart(f.names.retry()) > 0);
+    assertThat(logStart(f.names.dead())).isOne();
+    assertThat(f.group.deadLetters().list())
+        .map(DeadLetter::id)
+        .containsExactly(letters.get(1).id());
+  }
+
+  @Test
+  void aJobThatFillsItsTopicsLimitCanStillFail() throws Exception {
+    try (var large = new Fixture(1, Map.of("max.message.bytes", "2000000"));
+        var queue =
+            JobQueue.of(
+                f.cluster.with("max.request.size", "3000000"), large.topic, Serdes.String())) {
+      queue.enqueue("x".repeat(1_999_900));
+
+      large.drain(large.workers().attempts(2), Job::release);
+
+      assertThat(large.group.deadLetters().list().get(0).original().value()).hasSize(1_999_900);
+    }
+  }
+
+  private static long logStart(TopicPartition log) throws Exception {
+    return Fixture.admin()
+        .listOffsets(Map.of(log, OffsetSpec.earliest()))
+        .partitionResult(log)
+        .get()
+        .offset();
   }
 
   @Test

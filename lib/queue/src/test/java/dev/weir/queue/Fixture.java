@@ -12,13 +12,13 @@ import dev.weir.local.LocalKafka;
 import dev.weir.queue.internal.format.QueueNames;
 import dev.weir.testkit.TestTopics;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
 import java.util.Queue;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
@@ -45,7 +45,7 @@ final class Fixture implements AutoCloseable {
   /** The value and attempt of each job that a handler was given, as in {@code a#1}. */
   final Queue<String> runs = new ConcurrentLinkedQueue<>();
 
-  private final List<Workers> started = new ArrayList<>();
+  private final List<Workers> started = new CopyOnWriteArrayList<>();
 
   /** One broker for all tests, with short locks. It closes when the JVM exits. */
   private static final class Shared {
@@ -72,7 +72,11 @@ final class Fixture implements AutoCloseable {
   }
 
   static ConditionFactory eventually() {
-    return await().atMost(ofSeconds(60)).pollDelay(Duration.ZERO).pollInterval(ofMillis(50));
+    return await()
+        .dontCatchUncaughtExceptions()
+        .atMost(ofSeconds(60))
+        .pollDelay(Duration.ZERO)
+        .pollInterval(ofMillis(50));
   }
 
   static void until(Callable<Boolean> condition) {

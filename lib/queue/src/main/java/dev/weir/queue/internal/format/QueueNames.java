@@ -72,6 +72,11 @@ public final class QueueNames {
     return netSuffix;
   }
 
+  /** A name that no topic has, for a consumer that must be subscribed and get nothing. */
+  public String noTopic() {
+    return stem + "none";
+  }
+
   /** The consumer group that shares out the delay levels. */
   public String moverGroup() {
     return stem + "mover";

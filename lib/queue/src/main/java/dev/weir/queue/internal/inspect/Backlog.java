@@ -14,7 +14,7 @@ import org.apache.kafka.common.TopicPartition;
  * aborted records, and could not tell which jobs are due, so it reads the records.
  */
 public final class Backlog {
-  /** Past this much of a partition, each further offset is taken to be a job that is due. */
+  /** Past this much of a partition, each further offset is taken to be a job. */
   private static final long MOST_BYTES_READ = 16 << 20;
 
   private static final int BYTES_PER_RECORD = 100;
@@ -52,7 +52,7 @@ public final class Backlog {
   }
 
   List<Span> spans() {
-    // The lag is of the log's end at that moment. A later end would shift the tail past old jobs.
+    // The ends come first: one read after the lag would shift the tail past old jobs.
     Map<TopicPartition, Long> ends = ends();
     Map<TopicPartition, SharePartitionOffsetInfo> positions = group.positions();
     Map<TopicPartition, Long> starts = Offsets.starts(kafka, names.topic());
@@ -68,7 +68,7 @@ public final class Backlog {
         .toList();
   }
 
-  Map<TopicPartition, Long> ends() {
+  private Map<TopicPartition, Long> ends() {
     Map<TopicPartition, Long> ends = Offsets.ends(kafka, names.topic());
     ends.putAll(Offsets.ends(kafka, names.retry().topic()));
     return ends;
@@ -77,7 +77,7 @@ public final class Backlog {
   Count count(List<Span> spans) {
     return spans.stream()
         .filter(span -> span.unfinished() > 0)
-        .map(span -> count(span.partition(), span.tail(), readableEnd(span), MOST_BYTES_READ))
+        .map(this::count)
         .reduce(Count.NONE, Count::plus);
   }
 
@@ -98,7 +98,7 @@ public final class Backlog {
     for (var start : Offsets.starts(kafka, names.delay()).entrySet()) {
       TopicPartition level = start.getKey();
       long from = Math.max(start.getValue(), positions.getOrDefault(level, 0L));
-      total = total.plus(count(level, from, ends.getOrDefault(level, 0L), MOST_BYTES_READ));
+      total = total.plus(scan(level, from, ends.getOrDefault(level, 0L)).count());
     }
     return total;
   }
@@ -110,31 +110,62 @@ public final class Backlog {
         : Math.min(span.end(), logs.stableEnd(span.partition()));
   }
 
-  private Count count(TopicPartition partition, long from, long to, long mostBytes) {
-    var counter = new Counter();
-    logs.read(partition, from, to, record -> counter.add(record) < mostBytes);
-    long unread = counter.bytes < mostBytes ? 0 : to - counter.lastOffset - 1;
-    return partition.topic().equals(names.delay())
-        ? new Count(counter.due, counter.later + unread)
-        : new Count(counter.due + unread, counter.later);
+  /**
+   * The broker tells how many offsets are unfinished, not which. Where the tail starts with offsets
+   * that hold no job, they may well be finished, in place of as many jobs before them.
+   */
+  private Count count(Span span) {
+    long end = readableEnd(span);
+    Scan tail = scan(span.partition(), span.tail(), end);
+    long inDoubt = tail.firstOffset - span.tail();
+    if (inDoubt <= 0) {
+      return tail.count();
+    }
+    long before = scan(span.partition(), span.start(), span.tail()).count().jobs();
+    return tail.count().plus(new Count(Math.min(inDoubt, before), 0));
   }
 
-  private final class Counter {
-    long due;
-    long later;
-    long bytes;
-    long lastOffset;
+  private Scan scan(TopicPartition partition, long from, long to) {
+    var scan = new Scan(partition, to);
+    logs.read(partition, from, to, scan::add);
+    return scan;
+  }
 
-    /** Returns the bytes read so far. */
-    long add(ConsumerRecord<byte[], byte[]> record) {
+  private final class Scan {
+    private final TopicPartition partition;
+    private final long end;
+    private long firstOffset;
+    private long due;
+    private long later;
+    private long bytes;
+    private long unread;
+
+    Scan(TopicPartition partition, long end) {
+      this.partition = partition;
+      this.end = end;
+      this.firstOffset = end;
+    }
+
+    /** Says whether to read on. */
+    boolean add(ConsumerRecord<byte[], byte[]> record) {
+      firstOffset = Math.min(firstOffset, record.offset());
       if (new StoredJob(record, names).dueMillis() > nowMillis) {
         later++;
       } else {
         due++;
       }
-      lastOffset = record.offset();
       bytes += BYTES_PER_RECORD + Math.max(0, record.serializedValueSize());
-      return bytes;
+      if (bytes < MOST_BYTES_READ) {
+        return true;
+      }
+      unread = end - record.offset() - 1;
+      return false;
+    }
+
+    Count count() {
+      return partition.topic().equals(names.delay())
+          ? new Count(due, later + unread)
+          : new Count(due + unread, later);
     }
   }
 }

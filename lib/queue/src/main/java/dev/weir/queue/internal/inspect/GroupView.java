@@ -30,8 +30,13 @@ public final class GroupView {
     this.describe = Access.group(AclOperation.READ, names.group());
   }
 
-  /** The group's consumers, on any topic. A group of another type is refused. */
-  public Collection<ShareMemberDescription> members() {
+  /** Fails if the name belongs to a group that is not a share group. */
+  public void refuseOtherType() {
+    members();
+  }
+
+  /** The group's consumers, on any topic. */
+  Collection<ShareMemberDescription> members() {
     try {
       return kafka
           .await(kafka.admin().describeShareGroups(List.of(names.group())).all(), describe)

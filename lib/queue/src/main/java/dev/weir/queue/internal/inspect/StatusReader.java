@@ -14,6 +14,7 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.concurrent.locks.LockSupport;
 import org.apache.kafka.clients.admin.OffsetSpec;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.TopicPartition;
 
 /** Puts a {@link QueueStatus} together from the group's positions and the queue's topics. */
@@ -22,6 +23,7 @@ public final class StatusReader {
   private static final Duration STALL_WATCH = Duration.ofMillis(500);
 
   private static final double EXPIRING_SHARE = 0.9;
+  private static final long MOST_LETTERS_IN_A_WORKER = 100_000;
 
   private final Connection kafka;
   private final LogReader logs;
@@ -36,9 +38,18 @@ public final class StatusReader {
   }
 
   public static QueueStatus read(Connection kafka, QueueNames names) {
+    return read(kafka, names, Long.MAX_VALUE);
+  }
+
+  /** For a worker, whose memory must not grow: many dead letters are counted by their offsets. */
+  public static QueueStatus readLightly(Connection kafka, QueueNames names) {
+    return read(kafka, names, MOST_LETTERS_IN_A_WORKER);
+  }
+
+  private static QueueStatus read(Connection kafka, QueueNames names, long mostLetters) {
     kafka.describe(names.topic());
     try (var logs = new LogReader(kafka)) {
-      return new StatusReader(kafka, logs, names).read();
+      return new StatusReader(kafka, logs, names).read(mostLetters);
     }
   }
 
@@ -51,7 +62,7 @@ public final class StatusReader {
     }
   }
 
-  private QueueStatus read() {
+  private QueueStatus read(long mostLetters) {
     var group = new GroupView(kafka, names);
     Optional<Long> workers = Allowed.orEmpty(group::workers);
     boolean working = workers.orElse(0L) > 0;
@@ -65,28 +76,37 @@ public final class StatusReader {
         Allowed.orEmpty(group::hasStarted).orElse(true),
         count(queued.map(Backlog.Count::due)),
         count(parked.flatMap(levels -> queued.map(jobs -> levels.jobs() + jobs.later()))),
-        count(Allowed.orEmpty(() -> DeadLog.read(kafka, logs, names).size())),
+        count(Allowed.orEmpty(() -> deadLetters(mostLetters))),
         count(workers),
         queued.filter(jobs -> jobs.due() > 0).flatMap(unused -> oldestAge(open, working)),
         working ? stalls(open) : List.of(),
         count(known.flatMap(unused -> expiring(open))));
   }
 
-  /** With no worker, nothing finished lies behind an unfinished job, and the tail is exact. */
+  private long deadLetters(long mostRead) {
+    TopicPartition dead = names.dead();
+    long offsets =
+        Offsets.ends(kafka, dead.topic()).getOrDefault(dead, 0L)
+            - Offsets.starts(kafka, dead.topic()).getOrDefault(dead, 0L);
+    return offsets > mostRead ? offsets : DeadLog.read(kafka, logs, names).size();
+  }
+
+  /** With no worker, a start that lies before the tail most likely just trails. */
   private Optional<Duration> oldestAge(List<Span> open, boolean working) {
     long nowMillis = System.currentTimeMillis();
     return open.stream()
         .flatMap(
             span ->
-                logs
-                    .first(
-                        span.partition(),
-                        working ? span.start() : span.tail(),
-                        backlog.readableEnd(span))
+                firstJob(span, working ? span.start() : span.tail())
+                    .or(() -> firstJob(span, span.start()))
                     .stream())
         .map(record -> new StoredJob(record, names).timestampMillis())
         .min(Comparator.naturalOrder())
         .map(oldestMillis -> Duration.ofMillis(Math.max(0, nowMillis - oldestMillis)));
+  }
+
+  private Optional<ConsumerRecord<byte[], byte[]>> firstJob(Span span, long from) {
+    return logs.first(span.partition(), from, backlog.readableEnd(span));
   }
 
   private List<QueueStatus.Stall> stalls(List<Span> open) {

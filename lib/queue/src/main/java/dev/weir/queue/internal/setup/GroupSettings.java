@@ -1,15 +1,12 @@
 package dev.weir.queue.internal.setup;
 
-import dev.weir.core.WeirException;
 import dev.weir.core.internal.Access;
 import dev.weir.core.internal.Connection;
 import dev.weir.queue.internal.format.QueueNames;
-import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.concurrent.locks.LockSupport;
 import org.apache.kafka.clients.admin.AlterConfigOp;
 import org.apache.kafka.clients.admin.Config;
 import org.apache.kafka.clients.admin.ConfigEntry;
@@ -24,8 +21,6 @@ public final class GroupSettings {
   static final String DELIVERIES = "share.delivery.count.limit";
 
   private static final int DEFAULT_LOCKS = 2_000;
-  private static final Duration SETTLE_LIMIT = Duration.ofSeconds(30);
-  private static final Duration SETTLE_INTERVAL = Duration.ofMillis(10);
 
   private final Connection kafka;
   private final QueueNames names;
@@ -90,16 +85,12 @@ public final class GroupSettings {
     kafka.await(
         kafka.admin().incrementalAlterConfigs(Map.of(resource, changes)).all(),
         Access.group(AclOperation.ALTER_CONFIGS, names.group()));
-    long deadlineNanos = System.nanoTime() + SETTLE_LIMIT.toNanos();
-    while (!differing(settings).isEmpty()) {
-      if (System.nanoTime() - deadlineNanos > 0) {
-        throw new WeirException(
-            "The brokers do not show the new settings of group '%s'. Check that they are all up."
-                .formatted(names.group()));
-      }
-      LockSupport.parkNanos(SETTLE_INTERVAL.toNanos());
-      current = describe(kafka, resource);
-    }
+    Propagation.await(
+        "the new settings of group '" + names.group() + "'",
+        () -> {
+          current = describe(kafka, resource);
+          return differing(settings).isEmpty();
+        });
   }
 
   private static Optional<Config> describe(Connection kafka, ConfigResource group) {

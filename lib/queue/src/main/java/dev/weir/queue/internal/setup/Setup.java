@@ -74,7 +74,7 @@ public final class Setup {
   public void apply(Consumer<String> notes) {
     requireRights(names.topic(), AclOperation.READ);
     refuseCompaction(kafka.cluster(), names.topic(), mainSettings);
-    new GroupView(kafka, names).members();
+    new GroupView(kafka, names).refuseOtherType();
     helperTopics().forEach(topic -> ensure(topic, notes));
     ensureGroupSettings();
     if (!missing.isEmpty()) {
@@ -163,7 +163,9 @@ public final class Setup {
       found = kafka.find(topic.name());
       if (found.isEmpty()) {
         topics.createIfMissing(topic.request());
-        // If another worker made it first, it may not be visible yet. It made it alike.
+        // Another worker may have been first, in which case nothing has waited for it yet.
+        Propagation.await(
+            "the new topic '" + topic.name() + "'", () -> kafka.find(topic.name()).isPresent());
         return;
       }
     } catch (WeirException e) {

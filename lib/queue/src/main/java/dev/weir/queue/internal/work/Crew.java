@@ -35,8 +35,8 @@ final class Crew {
   /** A broker reads this much for every fetch, however few records it then hands out. */
   private static final int FETCH_BYTES = 128 << 10;
 
-  /** Closing a consumer waits for the fetch that is out. */
-  private static final int FETCH_WAIT_MILLIS = 200;
+  /** It bounds how long a lane tries to leave its group while the broker is down. */
+  private static final int API_TIMEOUT_MILLIS = 5_000;
 
   /** Settings of an ordinary consumer that a share consumer refuses. */
   private static final Set<String> REFUSED_SETTINGS =
@@ -144,7 +144,7 @@ final class Crew {
   private Map<String, Object> settings(String clientId) {
     Map<String, Object> settings =
         kafka.consumerProperties(
-            Map.of("fetch.max.bytes", FETCH_BYTES, "fetch.max.wait.ms", FETCH_WAIT_MILLIS),
+            Map.of("fetch.max.bytes", FETCH_BYTES, "default.api.timeout.ms", API_TIMEOUT_MILLIS),
             Map.of(
                 "group.id",
                 pool.names().group(),
@@ -154,6 +154,8 @@ final class Crew {
                 "explicit",
                 "share.acquire.mode",
                 "record_limit",
+                "fetch.max.wait.ms",
+                Lane.FETCH_WAIT_MILLIS,
                 "max.poll.records",
                 pool.sizing().batch(),
                 "max.poll.interval.ms",

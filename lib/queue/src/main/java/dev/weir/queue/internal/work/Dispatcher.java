@@ -89,14 +89,14 @@ final class Dispatcher implements AutoCloseable {
       long startedBeforeNanos = System.nanoTime() - timeout.toNanos();
       var failure =
           new Outcome.Failed("The job ran past its time-out of " + Durations.format(timeout) + ".");
-      runners.forEach(runner -> runner.interrupt(startedBeforeNanos, failure));
+      runners.forEach(runner -> runner.interruptIfOlder(startedBeforeNanos, failure));
     }
     recruit();
   }
 
   /** Interrupts every handler. Its job is given back when it returns. */
   void interruptAll() {
-    runners.forEach(runner -> runner.interrupt(System.nanoTime(), Outcome.Postponed.GIVEN_BACK));
+    runners.forEach(runner -> runner.interrupt(Outcome.Postponed.GIVEN_BACK));
   }
 
   boolean isIdle() {

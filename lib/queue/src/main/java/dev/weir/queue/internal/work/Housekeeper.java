@@ -17,7 +17,7 @@ import org.slf4j.LoggerFactory;
 final class Housekeeper {
   private static final Logger LOG = LoggerFactory.getLogger(Housekeeper.class);
   private static final Duration TICK = Duration.ofMillis(100);
-  private static final Duration IDLE_CHECK_INTERVAL = Duration.ofMillis(500);
+  private static final Duration IDLE_CHECK_INTERVAL = Duration.ofMillis(250);
   private static final Duration TRIM_INTERVAL = Duration.ofMinutes(1);
   private static final Duration STATUS_INTERVAL = Duration.ofSeconds(30);
 
@@ -38,7 +38,7 @@ final class Housekeeper {
           new Chore(
               "read the status",
               STATUS_INTERVAL,
-              () -> pool.meters().show(StatusReader.read(kafka, pool.names()))));
+              () -> pool.meters().show(StatusReader.readLightly(kafka, pool.names()))));
     }
   }
 
@@ -52,7 +52,12 @@ final class Housekeeper {
 
   /** Silence alone proves nothing: joining a group takes seconds, and so does a takeover. */
   private void stopIfIdle(Duration limit) {
-    if (isIdleFor(limit) && StatusReader.isDrained(kafka, pool.names()) && isIdleFor(limit)) {
+    Duration least = limit.compareTo(TICK) > 0 ? limit : TICK;
+    long startNanos = System.nanoTime();
+    // A job that this pool moves while the counts are read can be missing from both of its topics.
+    if (isIdleFor(least)
+        && StatusReader.isDrained(kafka, pool.names())
+        && isIdleFor(least.plusNanos(System.nanoTime() - startNanos))) {
       pool.control().stop();
     }
   }

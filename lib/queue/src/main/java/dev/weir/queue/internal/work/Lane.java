@@ -12,6 +12,7 @@ import java.util.concurrent.locks.LockSupport;
 import org.apache.kafka.clients.consumer.AcknowledgeType;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ShareConsumer;
+import org.apache.kafka.common.errors.AuthorizationException;
 import org.apache.kafka.common.errors.InterruptException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -29,10 +30,13 @@ import org.slf4j.LoggerFactory;
  * </ul>
  */
 final class Lane {
+  /** A lane that stops waits for the fetch that is out. */
+  static final int FETCH_WAIT_MILLIS = 200;
+
   private static final Logger LOG = LoggerFactory.getLogger(Lane.class);
   private static final Duration RESERVED_POLL = Duration.ofMillis(50);
   private static final Duration POLL = Duration.ofMillis(100);
-  private static final Duration LAST_POLL = Duration.ofMillis(200);
+  private static final Duration LAST_POLL = Duration.ofMillis(FETCH_WAIT_MILLIS + 100);
   private static final Duration CLOSE_TIMEOUT = Duration.ofSeconds(3);
   private static final long TICK_NANOS = TimeUnit.MILLISECONDS.toNanos(50);
   private static final long STUCK_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
@@ -49,6 +53,7 @@ final class Lane {
   private volatile boolean fetching;
   private volatile boolean holding;
   private volatile long heldSinceNanos;
+  private AtomicInteger unanswered = new AtomicInteger();
   private boolean surplus;
   private long renewAtNanos;
 
@@ -104,10 +109,24 @@ final class Lane {
       take(consumer.poll(POLL));
     }
     if (fetching) {
-      // Records that are on their way would count as orphans if the consumer closed on them.
-      take(consumer.poll(LAST_POLL));
+      stopFetching();
     }
     return !fetching;
+  }
+
+  /**
+   * Records that a consumer closes on count as orphans, and lose an attempt. Only unsubscribing
+   * stops the client from asking for more, and only a subscribed one hands over what was on its
+   * way.
+   */
+  private void stopFetching() {
+    consumer.unsubscribe();
+    consumer.subscribe(List.of(pool.names().noTopic()));
+    try {
+      take(consumer.poll(LAST_POLL));
+    } catch (AuthorizationException e) {
+      LOG.debug("Closing without waiting for the last fetch", e);
+    }
   }
 
   private boolean reserve() {
@@ -121,10 +140,10 @@ final class Lane {
   }
 
   private void take(Iterable<ConsumerRecord<byte[], byte[]>> records) {
-    var unanswered = new AtomicInteger();
+    var open = new AtomicInteger();
     Runnable onAnswer =
         () -> {
-          if (unanswered.decrementAndGet() == 0) {
+          if (open.decrementAndGet() == 0) {
             LockSupport.unpark(thread);
           }
         };
@@ -134,7 +153,7 @@ final class Lane {
     for (ConsumerRecord<byte[], byte[]> record : records) {
       var delivery = new Delivery(new StoredJob(record, pool.names()), onAnswer);
       held.add(delivery);
-      unanswered.incrementAndGet();
+      open.incrementAndGet();
       Outcome diverted = pool.triage().divert(delivery, nowMillis);
       if (diverted == null) {
         runnable.add(delivery);
@@ -144,6 +163,7 @@ final class Lane {
     }
     if (held.size() > before) {
       fetching = false;
+      unanswered = open;
       heldSinceNanos = System.nanoTime();
       holding = true;
       scheduleRenewal(heldSinceNanos);
@@ -153,7 +173,9 @@ final class Lane {
 
   private void tend() {
     pool.control().touch();
-    LockSupport.parkNanos(TICK_NANOS);
+    if (unanswered.get() > 0 || held.get(0).answer() == null) {
+      LockSupport.parkNanos(TICK_NANOS);
+    }
     if (thread.isInterrupted()) {
       throw new InterruptException("The pool gave up on the jobs that still run.");
     }

@@ -31,10 +31,17 @@ final class Runner {
     return imposed == null ? own : imposed;
   }
 
-  /** Interrupts a job that started before this time. The first reason given is its outcome. */
-  synchronized void interrupt(long startedBeforeNanos, Outcome reason) {
-    if (running && imposed == null && startNanos - startedBeforeNanos <= 0) {
-      imposed = reason;
+  /** Interrupts a job that started before this time, once. */
+  synchronized void interruptIfOlder(long startedBeforeNanos, Outcome reason) {
+    if (imposed == null && startNanos - startedBeforeNanos <= 0) {
+      interrupt(reason);
+    }
+  }
+
+  /** Interrupts the job. The first reason given is its outcome. */
+  synchronized void interrupt(Outcome reason) {
+    if (running) {
+      imposed = imposed == null ? reason : imposed;
       thread.interrupt();
     }
   }
