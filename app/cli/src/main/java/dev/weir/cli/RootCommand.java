@@ -37,6 +37,7 @@ final class RootCommand {
     commands.put("produce", ProduceCommand.class);
     commands.put("consume", ConsumeCommand.class);
     commands.put("groups", GroupsCommand.class);
+    commands.put("queue", QueueCommand.class);
     commands.put("sql", SqlCommand.class);
     commands.put("completion", CompletionCommand.class);
     return commands;

@@ -1,0 +1,133 @@
+package dev.weir.cli;
+
+import dev.weir.cli.queue.QueuePrinter;
+import dev.weir.cli.terminal.JsonLine;
+import dev.weir.cli.terminal.ProgressBar;
+import dev.weir.core.Topics;
+import dev.weir.core.internal.Connection;
+import dev.weir.core.internal.Times;
+import dev.weir.core.internal.TopicRequests;
+import dev.weir.queue.JobQueue;
+import dev.weir.queue.internal.format.DelayLevels;
+import dev.weir.queue.internal.setup.Setup;
+import dev.weir.tools.Format;
+import dev.weir.tools.Input;
+import dev.weir.tools.Produce;
+import dev.weir.tools.ProduceException;
+import java.io.InputStream;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    name = "push",
+    description = "Make a job of each line, JSON value or CSV row.",
+    customSynopsis = "weir queue push TOPIC [FILE] [OPTIONS]",
+    footerHeading = "%nExamples:%n",
+    footer = {
+      "  weir queue push orders orders.jsonl --create",
+      "  echo 'water the plants' | weir queue push chores --delay 2h"
+    })
+final class QueuePushCommand extends QueueCommand.OnTopic {
+  @Parameters(
+      index = "1",
+      arity = "0..1",
+      paramLabel = "FILE",
+      description = "The jobs. With no file, or with -, it reads standard input.")
+  private @Nullable String file;
+
+  @Option(
+      names = "--delay",
+      paramLabel = "DURATION",
+      converter = GroupsCommand.Length.class,
+      description = "The jobs start no sooner than this long after this command does.")
+  private @Nullable Duration delay;
+
+  @Option(
+      names = "--format",
+      paramLabel = "FORMAT",
+      description = "How to read the jobs, as in produce. Default: by extension, else lines.")
+  private @Nullable Format format;
+
+  @Option(names = "--create", description = "Create the topic if it is missing.")
+  private boolean create;
+
+  @Mixin private CsvFlags csv;
+
+  @Override
+  int run() {
+    String topic = topic();
+    try (var in = new InterruptibleInput(invocation().in());
+        ProgressBar bar = terminal().progress("Pushing to " + topic)) {
+      Input jobs = jobs(in);
+      refuseCompaction(topic);
+      Optional<Long> dueMillis =
+          Optional.ofNullable(delay)
+              .map(wait -> DelayLevels.dueAfter(System.currentTimeMillis(), wait));
+      Produce produce =
+          Produce.to(cluster(), topic)
+              .onWarning(warning -> terminal().note("warning: " + warning))
+              .onProgress(progress -> bar.update(progress.written(), 0));
+      dueMillis.ifPresent(due -> produce.header(JobQueue.DUE_HEADER, due.toString()));
+      stop().onRequest(Thread.currentThread()::interrupt);
+      long written = (create ? produce.createTopic(1) : produce).send(jobs);
+      if (options().json) {
+        printCounts(written, 0, 0);
+      } else {
+        String when = dueMillis.map(due -> ", due at " + Times.format(due)).orElse("");
+        terminal()
+            .note(
+                "Pushed %s to '%s'%s.".formatted(QueuePrinter.count(written, "job"), topic, when));
+      }
+      return ExitCode.OK;
+    } catch (ProduceException e) {
+      if (options().json) {
+        printCounts(e.written(), e.notWritten(), e.unknown());
+      }
+      if (stop().requested()) {
+        terminal().note(e.getMessage());
+      }
+      throw e;
+    } finally {
+      Thread.interrupted();
+    }
+  }
+
+  private Input jobs(InputStream in) {
+    List<String> files = new ArrayList<>(wordsAfterTopic(file == null ? List.of() : List.of(file)));
+    if (files.size() > 1) {
+      throw wrongCall("Name the topic once, and at most one file.");
+    }
+    files.remove("-");
+    Input input =
+        files.isEmpty() ? Input.stream(in, "standard input") : Input.file(Path.of(files.get(0)));
+    return (format == null ? input : input.as(format)).with(csv.options());
+  }
+
+  private void refuseCompaction(String topic) {
+    try (var topics = Topics.on(cluster());
+        var kafka = Connection.open(cluster())) {
+      // What to say of a missing topic is left to the writer, which knows of --create.
+      if (topics.list().stream().anyMatch(each -> each.name().equals(topic))) {
+        Setup.refuseCompaction(cluster(), topic, new TopicRequests(kafka).settings(topic));
+      }
+    }
+  }
+
+  private void printCounts(long written, long notWritten, long unknown) {
+    new JsonLine()
+        .with("topic", topic())
+        .with("written", written)
+        .with("not_written", notWritten)
+        .with("unknown", unknown)
+        .printTo(terminal());
+  }
+}
