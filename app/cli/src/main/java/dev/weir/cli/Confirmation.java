@@ -20,7 +20,7 @@ final class Confirmation {
     if (yes) {
       return;
     }
-    if (!command.terminal().screen().errIsTerminal()) {
+    if (!command.terminal().screen().inIsTerminal()) {
       throw command.wrongCall("There is no terminal to ask at. To " + action + ", add --yes.");
     }
     command.terminal().note("Really " + action + "? This cannot be undone. [y/N]");

@@ -11,6 +11,10 @@ public final class Main {
   private Main() {}
 
   public static void main(String[] args) {
+    System.exit(run(args));
+  }
+
+  static int run(String... args) {
     configureLog(List.of(args));
     var terminal =
         new Terminal(
@@ -19,11 +23,11 @@ public final class Main {
             Screen.of(System.getProperties(), System.getenv()));
     var invocation = new Invocation(System.getenv(), System.in, terminal, new Stop());
     Signals.forwardTo(invocation.stop());
-    System.exit(RootCommand.run(invocation, args));
+    return RootCommand.run(invocation, args);
   }
 
   /** The logger reads its settings once, which may be before the arguments are parsed. */
-  private static void configureLog(List<String> args) {
+  static void configureLog(List<String> args) {
     boolean verbose =
         args.stream().takeWhile(arg -> !arg.equals("--")).anyMatch("--verbose"::equals);
     logSetting("defaultLogLevel", verbose ? "info" : "off");

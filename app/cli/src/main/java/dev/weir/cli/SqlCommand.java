@@ -147,7 +147,8 @@ final class SqlCommand extends WeirCommand {
     } else if (file != null && !scriptIsStandardInput()) {
       return ScriptInput.read(file);
     }
-    String piped = file == null && ScriptInput.isTyped() ? "" : ScriptInput.read(invocation().in());
+    boolean typed = file == null && terminal().screen().inIsTerminal();
+    String piped = typed ? "" : ScriptInput.read(invocation().in());
     if (piped.isBlank()) {
       throw wrongCall("Give a query, as in: weir sql 'SELECT * FROM orders LIMIT 10'.");
     }

@@ -44,9 +44,15 @@ final class Cli {
     return this;
   }
 
-  /** As if both streams were a terminal, without colour. */
+  /** As if all three streams were a terminal, without colour. */
   Cli onTerminal() {
-    screen = new Screen(true, true, false, 80);
+    screen = new Screen(true, true, true, false, 80);
+    return this;
+  }
+
+  /** As if at the end of a pipeline that was typed at a terminal. */
+  Cli pipedOnTerminal() {
+    screen = new Screen(false, true, true, false, 80);
     return this;
   }
 

@@ -22,6 +22,9 @@ class LauncherTest {
   private static final String BUILDING =
       "Building Weir, as its sources are new or have changed...\n";
 
+  private static final String REHEARSAL = "app/cli/src/main/java/dev/weir/cli/Rehearsal.java";
+
+  private String javaOptions = "-Da=*  -Db=2";
   private Path temp;
   private Path checkout;
   private Path source;
@@ -32,6 +35,7 @@ class LauncherTest {
     checkout = temp.resolve("a checkout");
     source = write(checkout.resolve("app/cli/src/main/Main.java"), "first");
     write(checkout.resolve("pom.xml"), "");
+    write(checkout.resolve(REHEARSAL), "");
     write(temp.resolve("library.jar"), "");
     Files.copy(Path.of("../../weir"), checkout.resolve("weir"), COPY_ATTRIBUTES);
     write(temp.resolve("jdk/release"), "JAVA_VERSION=\"17.0.1\"");
@@ -48,9 +52,9 @@ class LauncherTest {
         """
         echo built >>../builds
         echo chatter
-        grep broken app/cli/src/main/* && exit 1
+        grep broken app/cli/src/main/*.java && exit 1
         mkdir -p app/cli/target/quick
-        cat app/cli/src/main/* >app/cli/target/quick/weir-cli-1.jar
+        cat app/cli/src/main/*.java >app/cli/target/quick/weir-cli-1.jar
         printf %s "$(dirname "$PWD")/library.jar" >app/cli/target/quick/classpath
         """);
     Files.createSymbolicLink(temp.resolve("bin/weir"), Path.of("../a checkout/weir"));
@@ -66,9 +70,47 @@ class LauncherTest {
         .startsWith("pid=" + launcher.pid(), "cwd=" + temp)
         .containsSequence("-Da=*", "-Db=2")
         .anyMatch(option -> option.startsWith("-XX:SharedArchiveFile="))
-        .doesNotContain("-XX:TieredStopAtLevel=1")
+        .noneMatch(option -> option.startsWith("-Dweir.terminal."))
         .endsWith(Main.class.getName(), "sql", "select * from 'a b'", "");
-    assertThat(finish(start("down")).lines()).contains("-XX:TieredStopAtLevel=1");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "sql, true, false",
+    "queue work jobs, true, false",
+    "--json -b topics produce orders, true, true",
+    "--command-config=file consume orders, true, true",
+    "topics describe sql, false, true",
+    "-X run groups describe up, false, true",
+    "-b, false, true"
+  })
+  void tunesJavaByTheSubcommand(String call, boolean optimises, boolean smallHeap)
+      throws Exception {
+    List<String> options = finish(start(call.split(" ", -1))).lines();
+
+    assertThat(options).contains(Main.class.getName());
+    assertThat(!options.contains("-XX:TieredStopAtLevel=1")).isEqualTo(optimises);
+    assertThat(options.contains("-XX:+UseSerialGC")).isEqualTo(smallHeap);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"-XX:+UseG1GC", "-Xmx64m"})
+  void leavesTheHeapToAUserWhoSetsIt(String option) throws Exception {
+    javaOptions = option;
+
+    assertThat(finish(start("produce")).lines())
+        .filteredOn(given -> given.matches("-Xm.*|.*GC"))
+        .containsExactly(option);
+  }
+
+  @Test
+  void makesANewArchiveOnlyWhenTheRehearsalChanges() throws Exception {
+    String first = archive(finish(start()));
+    write(source, "second");
+    assertThat(archive(finish(start()))).isEqualTo(first);
+
+    write(checkout.resolve(REHEARSAL), "one more command");
+    assertThat(archive(finish(start()))).isNotEqualTo(first);
   }
 
   @Test
@@ -137,7 +179,11 @@ class LauncherTest {
     var builder = new ProcessBuilder(command).directory(temp.toFile());
     builder.environment().put("PATH", temp.resolve("bin") + ":" + System.getenv("PATH"));
     builder.environment().put("JAVA_HOME", temp.resolve("jdk").toString());
-    builder.environment().put("WEIR_JAVA_OPTS", "-Da=*  -Db=2");
+    builder.environment().put("WEIR_JAVA_OPTS", javaOptions);
+    builder
+        .environment()
+        .keySet()
+        .removeAll(List.of("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS"));
     return builder.start();
   }
 
@@ -151,6 +197,13 @@ class LauncherTest {
     assertThat(launched.lines()).as(launched.err()).contains("-cp");
     String classPath = launched.lines().get(launched.lines().indexOf("-cp") + 1);
     return Path.of(classPath.substring(classPath.lastIndexOf(':') + 1));
+  }
+
+  private static String archive(Result launched) {
+    return launched.lines().stream()
+        .filter(line -> line.endsWith(".jsa"))
+        .findFirst()
+        .orElseThrow();
   }
 
   private void script(String name, String body) throws IOException {

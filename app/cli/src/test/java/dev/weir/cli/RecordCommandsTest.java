@@ -171,11 +171,11 @@ class RecordCommandsTest {
   void deletingNeedsConsent() {
     String topic = topics.create(1);
 
-    Cli.Result inAScript = weir().input("y\n").run("topics", "delete", topic);
+    Cli.Result piped = weir().pipedOnTerminal().input("y\n").run("topics", "delete", topic);
     Cli.Result declined = weir().onTerminal().input("\n").run("topics", "delete", topic);
 
-    assertThat(inAScript.exitCode()).isEqualTo(2);
-    assertThat(inAScript.err()).contains("--yes");
+    assertThat(piped.exitCode()).isEqualTo(2);
+    assertThat(piped.err()).contains("--yes");
     assertThat(declined.exitCode()).isEqualTo(1);
     assertThat(topics.exists(topic)).isTrue();
 

@@ -21,8 +21,6 @@ import org.apache.kafka.common.serialization.StringDeserializer;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 
 class UpDownTest {
   private static final Duration PATIENCE = Duration.ofSeconds(60);
@@ -89,32 +87,8 @@ class UpDownTest {
         .startsWith("{\"status\":\"ready\",\"bootstrap_servers\":\"" + address);
   }
 
-  @ParameterizedTest
-  @ValueSource(strings = {"down", "--help"})
-  void shortCommandLoadsNoHeavyClass(String command) throws IOException {
-    Process process = java("-verbose:class", Main.class.getName(), command);
-
-    assertThat(process.inputReader(UTF_8).lines().toList())
-        .anyMatch(line -> line.contains(" dev.weir.cli.DownCommand "))
-        .noneMatch(line -> line.matches(".*] (kafka|scala|org\\.apache\\.(calcite|arrow))\\..*"));
-  }
-
   private Process java(String... args) throws IOException {
-    var command =
-        new ArrayList<>(
-            List.of(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-XX:TieredStopAtLevel=1",
-                // Java 24 and later warn of Kafka's use of Unsafe and native code.
-                "-XX:+IgnoreUnrecognizedVMOptions",
-                "--sun-misc-unsafe-memory-access=allow",
-                "--enable-native-access=ALL-UNNAMED",
-                "-cp",
-                System.getProperty("java.class.path")));
-    command.addAll(List.of(args));
-    var builder = new ProcessBuilder(command).redirectErrorStream(true);
-    builder.environment().put("WEIR_HOME", home.toString());
-    Process process = builder.start();
+    Process process = Jvm.start(home, args);
     started.add(process.toHandle());
     return process;
   }

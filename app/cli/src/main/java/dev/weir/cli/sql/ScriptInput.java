@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.weir.core.internal.FileErrors;
 import dev.weir.sql.internal.syntax.Limits;
-import java.io.Console;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
@@ -29,18 +28,6 @@ public final class ScriptInput {
       return decode(standardInput);
     } catch (IOException e) {
       throw FileErrors.cannotRead(Path.of("standard input"), e);
-    }
-  }
-
-  /** Whether standard input is a person at a terminal. */
-  @SuppressWarnings("SystemConsoleNull") // Its replacement is not in Java 17.
-  public static boolean isTyped() {
-    Console console = System.console();
-    try {
-      // Java 22 to 24 have a console for pipes too.
-      return console != null && (boolean) Console.class.getMethod("isTerminal").invoke(console);
-    } catch (ReflectiveOperationException e) {
-      return true;
     }
   }
 

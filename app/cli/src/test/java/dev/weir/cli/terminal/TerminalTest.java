@@ -67,7 +67,7 @@ class TerminalTest {
     new JsonLine()
         .with("a", "\"\n\u009b")
         .with("n", 7)
-        .printTo(on(new Screen(true, true, true, 80)));
+        .printTo(on(new Screen(false, true, true, true, 80)));
 
     assertThat(out.toString(UTF_8)).isEqualTo("{\"a\":\"\\\"\\n\\u009b\",\"n\":7}\n");
   }
@@ -88,7 +88,7 @@ class TerminalTest {
 
   @Test
   void progressAppearsAfterAMomentAndMakesWayForNotes() {
-    Terminal terminal = on(new Screen(false, true, false, 23));
+    Terminal terminal = on(new Screen(false, false, true, false, 23));
     try (var bar = new ProgressBar(terminal, "Read", () -> nowNanos)) {
       bar.update(1, 10);
       assertThat(err.size()).isZero();
@@ -107,7 +107,8 @@ class TerminalTest {
   @ParameterizedTest
   @ValueSource(ints = {5, 12, 13, 14, 20, 22, 40, 200})
   void progressNeverWraps(int width) {
-    var bar = new ProgressBar(on(new Screen(true, true, false, width)), "寿司 load", () -> nowNanos);
+    var bar =
+        new ProgressBar(on(new Screen(false, true, true, false, width)), "寿司 load", () -> nowNanos);
     advanceOneSecond();
     bar.update(20, 10);
 
@@ -117,7 +118,8 @@ class TerminalTest {
 
   @Test
   void progressStaysOutOfFiles() {
-    try (var bar = new ProgressBar(on(new Screen(true, false, true, 80)), "Read", () -> nowNanos)) {
+    try (var bar =
+        new ProgressBar(on(new Screen(false, true, false, true, 80)), "Read", () -> nowNanos)) {
       advanceOneSecond();
       bar.update(5, 10);
     }
