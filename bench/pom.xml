@@ -31,6 +31,7 @@
       <id>peers</id>
       <modules>
         <module>peers/kafka-streams</module>
+        <module>peers/kafka-tools</module>
       </modules>
     </profile>
     <profile>

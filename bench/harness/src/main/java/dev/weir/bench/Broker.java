@@ -77,6 +77,10 @@ public final class Broker implements AutoCloseable {
     return name;
   }
 
+  public void deleteTopic(String name) throws ExecutionException, InterruptedException {
+    admin.deleteTopics(List.of(name)).all().get();
+  }
+
   @Override
   public void close() {
     admin.close();

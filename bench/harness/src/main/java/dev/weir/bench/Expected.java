@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.TopicPartition;
@@ -40,7 +41,9 @@ public record Expected(Set<JsonNode> rows, Predicate<JsonNode> optional) {
   /** Reads the topic with a plain consumer, and says what is wrong with it, if anything. */
   public Optional<String> faultIn(Cluster cluster, String topic) throws IOException {
     var missing = new HashSet<>(rows);
-    for (byte[] value : values(cluster, topic)) {
+    var values = new ArrayList<byte[]>();
+    forEachValue(cluster, topic, values::add);
+    for (byte[] value : values) {
       JsonNode row = JSON.readTree(value);
       if (!missing.remove(row) && !optional.test(row)) {
         return Optional.of((rows.contains(row) ? "a row is doubled: " : "a row is wrong: ") + row);
@@ -54,7 +57,8 @@ public record Expected(Set<JsonNode> rows, Predicate<JsonNode> optional) {
                     .formatted(missing.size(), rows.size(), row));
   }
 
-  private static List<byte[]> values(Cluster cluster, String topic) {
+  /** Reads the whole topic with a plain consumer. */
+  public static void forEachValue(Cluster cluster, String topic, Consumer<byte[]> action) {
     var bytes = new ByteArrayDeserializer();
     Map<String, Object> properties = cluster.clientProperties();
     properties.putAll(
@@ -62,7 +66,6 @@ public record Expected(Set<JsonNode> rows, Predicate<JsonNode> optional) {
             "isolation.level", "read_committed",
             "auto.offset.reset", "earliest",
             "fetch.max.wait.ms", 10));
-    var values = new ArrayList<byte[]>();
     try (var consumer = new KafkaConsumer<>(properties, bytes, bytes)) {
       List<TopicPartition> partitions =
           consumer.partitionsFor(topic).stream()
@@ -72,9 +75,8 @@ public record Expected(Set<JsonNode> rows, Predicate<JsonNode> optional) {
       Map<TopicPartition, Long> ends = consumer.endOffsets(partitions);
       while (ends.entrySet().stream()
           .anyMatch(end -> consumer.position(end.getKey()) < end.getValue())) {
-        consumer.poll(Duration.ofMillis(100)).forEach(record -> values.add(record.value()));
+        consumer.poll(Duration.ofMillis(100)).forEach(record -> action.accept(record.value()));
       }
     }
-    return values;
   }
 }

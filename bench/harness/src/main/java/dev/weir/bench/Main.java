@@ -1,5 +1,6 @@
 package dev.weir.bench;
 
+import dev.weir.bench.workload.Cli;
 import dev.weir.bench.workload.WindowJson;
 import java.nio.file.Path;
 import java.util.Iterator;
@@ -20,7 +21,7 @@ import picocli.CommandLine.Spec;
     description = "Runs Weir beside its peers. Exits with 1 if an output is wrong.",
     sortOptions = false)
 public final class Main implements Callable<Integer> {
-  private static final List<Workload> WORKLOADS = List.of(new WindowJson());
+  private static final List<Workload> WORKLOADS = List.of(new WindowJson(), new Cli());
 
   @Spec CommandSpec spec;
 

@@ -44,7 +44,7 @@ public final class Probe {
         new Sample(
             (system.getProcessCpuTime() - cpuNanos) / 1e9,
             (System.nanoTime() - wallNanos) / 1e9,
-            peakBytes());
+            peakBytes(ProcessHandle.current().pid()));
     System.out.println(sample.format());
   }
 
@@ -70,15 +70,16 @@ public final class Probe {
     return properties;
   }
 
-  private static double peakBytes() throws IOException {
-    Path status = Path.of("/proc/self/status");
-    if (!Files.exists(status)) {
+  /** The most memory that a process has had resident; NaN once it has ended, or off Linux. */
+  public static double peakBytes(long pid) {
+    try {
+      return Files.readAllLines(Path.of("/proc/" + pid + "/status")).stream()
+          .filter(line -> line.startsWith("VmHWM:"))
+          .mapToDouble(line -> Long.parseLong(line.replaceAll("\\D", "")) * 1024.0)
+          .findFirst()
+          .orElse(Double.NaN);
+    } catch (IOException e) {
       return Double.NaN;
     }
-    return Files.readAllLines(status).stream()
-        .filter(line -> line.startsWith("VmHWM:"))
-        .mapToDouble(line -> Long.parseLong(line.replaceAll("\\D", "")) * 1024.0)
-        .findFirst()
-        .orElse(Double.NaN);
   }
 }
