@@ -32,7 +32,10 @@ import org.apache.kafka.common.serialization.StringSerializer;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledForJreRange;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 
+@Execution(ExecutionMode.CONCURRENT)
 class WorkersTest {
   private final Fixture f = new Fixture();
   private final CountDownLatch finish = new CountDownLatch(1);
@@ -57,13 +60,16 @@ class WorkersTest {
       writer.beginTransaction();
       writer.send(new ProducerRecord<>(f.topic, "aborted")).get();
       writer.abortTransaction();
+      writer.beginTransaction();
+      writer.send(new ProducerRecord<>(f.topic, "after")).get();
+      writer.commitTransaction();
     }
     var notes = new ArrayList<String>();
 
     f.drain(f.workers().onNote(notes::add), job -> {});
 
-    assertThat(f.runs).containsExactly("plain#1", "committed#1");
-    assertThat(notes).singleElement().asString().contains("is new", "starts on 2 jobs");
+    assertThat(f.runs).containsExactly("plain#1", "committed#1", "after#1");
+    assertThat(notes).singleElement().asString().contains("is new", "starts on 3 jobs");
     assertThat(f.counts()).containsExactly(0L, 0L, 0L);
   }
 
@@ -110,6 +116,8 @@ class WorkersTest {
       f.queue.enqueue("job");
       f.awaitRuns(jobs);
     }
+
+    assertThat(f.runs).hasSize(9).containsOnly("job#1");
   }
 
   @Test

@@ -86,6 +86,10 @@ final class Crew {
     }
   }
 
+  void watch() {
+    lanes.forEach(Lane::watch);
+  }
+
   /** Lets a lane that has long had nothing to do close, if enough others are left. */
   synchronized boolean retire(Lane lane) {
     return lanes.size() > wanted && lanes.remove(lane);

@@ -7,10 +7,12 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import org.apache.kafka.clients.consumer.AcknowledgeType;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.ShareConsumer;
 import org.apache.kafka.common.errors.AuthorizationException;
 import org.apache.kafka.common.errors.InterruptException;
@@ -25,7 +27,7 @@ import org.slf4j.LoggerFactory;
  * <ul>
  *   <li>It waits for room in the pool.
  *   <li>It fetches. Kafka's client goes on asking until it gets records, so the lane must go on
- *       polling, even if the pool has filled up or paused since.
+ *       waiting for them, even if the pool has filled up or paused since.
  *   <li>It holds a batch: it acknowledges what has an answer, and renews the locks of the rest.
  * </ul>
  */
@@ -34,11 +36,10 @@ final class Lane {
   static final int FETCH_WAIT_MILLIS = 200;
 
   private static final Logger LOG = LoggerFactory.getLogger(Lane.class);
-  private static final Duration RESERVED_POLL = Duration.ofMillis(50);
-  private static final Duration POLL = Duration.ofMillis(100);
   private static final Duration LAST_POLL = Duration.ofMillis(FETCH_WAIT_MILLIS + 100);
   private static final Duration CLOSE_TIMEOUT = Duration.ofSeconds(3);
   private static final long TICK_NANOS = TimeUnit.MILLISECONDS.toNanos(50);
+  private static final long RESERVATION_NANOS = TimeUnit.MILLISECONDS.toNanos(50);
   private static final long STUCK_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
   private static final long SURPLUS_NANOS = TimeUnit.SECONDS.toNanos(1);
   private static final long UNNEEDED_NANOS = TimeUnit.MINUTES.toNanos(1);
@@ -50,10 +51,14 @@ final class Lane {
   private final Crew crew;
   private final List<Delivery> held = new ArrayList<>();
   private final Thread thread = Thread.currentThread();
+  private final PatientPoll patientPoll;
+  private final AtomicBoolean reserved = new AtomicBoolean();
+  private volatile long reservedAtNanos;
   private volatile boolean fetching;
   private volatile boolean holding;
   private volatile long heldSinceNanos;
-  private AtomicInteger unanswered = new AtomicInteger();
+
+  private int unsent;
   private boolean surplus;
   private long renewAtNanos;
 
@@ -62,6 +67,20 @@ final class Lane {
     this.consumer = consumer;
     this.pool = pool;
     this.crew = crew;
+    this.patientPoll = new PatientPoll(consumer);
+  }
+
+  /** Looks after a lane that waits in a poll. The supervisor calls it. */
+  void watch() {
+    // A reservation is brief: this lane's partitions may stay empty while others have jobs.
+    if (reserved.get() && System.nanoTime() - reservedAtNanos > RESERVATION_NANOS) {
+      unreserve();
+    }
+    if (pool.control().isStopping()) {
+      patientPoll.cut();
+    } else {
+      patientPoll.cutIfStranded();
+    }
   }
 
   /** Whether the lane may still be given records. */
@@ -98,15 +117,17 @@ final class Lane {
         return false;
       }
       fetching = true;
-      // The reservation is brief. This lane's partitions may stay empty while others have jobs.
-      try {
-        take(consumer.poll(RESERVED_POLL));
-      } finally {
-        pool.intake().unreserve();
-      }
+      reservedAtNanos = System.nanoTime();
+      reserved.set(true);
     }
-    while (fetching && !pool.control().isStopping()) {
-      take(consumer.poll(POLL));
+    try {
+      while (fetching && !pool.control().isStopping()) {
+        ConsumerRecords<byte[], byte[]> records = patientPoll.poll(unsent);
+        unsent = 0;
+        take(records);
+      }
+    } finally {
+      unreserve();
     }
     if (fetching) {
       stopFetching();
@@ -120,6 +141,7 @@ final class Lane {
    * way.
    */
   private void stopFetching() {
+    commit();
     consumer.unsubscribe();
     consumer.subscribe(List.of(pool.names().noTopic()));
     try {
@@ -139,11 +161,17 @@ final class Lane {
         .reserve(() -> System.nanoTime() - sinceNanos > UNNEEDED_NANOS && crew.retire(this));
   }
 
+  private void unreserve() {
+    if (reserved.getAndSet(false)) {
+      pool.intake().unreserve();
+    }
+  }
+
   private void take(Iterable<ConsumerRecord<byte[], byte[]>> records) {
-    var open = new AtomicInteger();
+    var unanswered = new AtomicInteger();
     Runnable onAnswer =
         () -> {
-          if (open.decrementAndGet() == 0) {
+          if (unanswered.decrementAndGet() == 0) {
             LockSupport.unpark(thread);
           }
         };
@@ -153,7 +181,7 @@ final class Lane {
     for (ConsumerRecord<byte[], byte[]> record : records) {
       var delivery = new Delivery(new StoredJob(record, pool.names()), onAnswer);
       held.add(delivery);
-      open.incrementAndGet();
+      unanswered.incrementAndGet();
       Outcome diverted = pool.triage().divert(delivery, nowMillis);
       if (diverted == null) {
         runnable.add(delivery);
@@ -163,7 +191,7 @@ final class Lane {
     }
     if (held.size() > before) {
       fetching = false;
-      unanswered = open;
+
       heldSinceNanos = System.nanoTime();
       holding = true;
       scheduleRenewal(heldSinceNanos);
@@ -173,7 +201,7 @@ final class Lane {
 
   private void tend() {
     pool.control().touch();
-    if (unanswered.get() > 0 || held.get(0).answer() == null) {
+    if (held.stream().anyMatch(delivery -> delivery.answer() == null)) {
       LockSupport.parkNanos(TICK_NANOS);
     }
     if (thread.isInterrupted()) {
@@ -209,6 +237,7 @@ final class Lane {
     AcknowledgeType answer = delivery.answer();
     if (answer != null) {
       consumer.acknowledge(delivery.job().record(), answer);
+      unsent++;
     }
     return answer != null;
   }
@@ -245,6 +274,7 @@ final class Lane {
   }
 
   private void commit() {
+    unsent = 0;
     consumer.commitSync(Duration.ofMillis(lockMillis()));
   }
 

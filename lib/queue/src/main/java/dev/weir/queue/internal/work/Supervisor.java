@@ -171,6 +171,7 @@ public final class Supervisor {
 
   private void tick() {
     pool.dispatcher().tick();
+    crews.forEach(Crew::watch);
     LockSupport.parkNanos(TICK_NANOS);
   }
 
