@@ -190,6 +190,9 @@ final class ConsumeCommand extends WeirCommand {
   }
 
   private void checkCall() {
+    if (from instanceof Start.AtTime start && until != null && !start.time().isBefore(until)) {
+      throw wrongCall("--from must be before --until.");
+    }
     if (from != null && fromBeginning) {
       throw wrongCall("Give --from or --from-beginning, not both.");
     }
@@ -209,6 +212,9 @@ final class ConsumeCommand extends WeirCommand {
       }
     }
     if (layout == Layout.ENVELOPE || (layout == null && options().json)) {
+      if (!fields.isEmpty()) {
+        throw wrongCall("An envelope has every field already. Leave out --print.");
+      }
       return Printer.envelopes();
     }
     if (options().json) {

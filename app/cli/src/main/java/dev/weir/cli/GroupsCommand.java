@@ -8,6 +8,8 @@ import dev.weir.cli.groups.Watch;
 import dev.weir.cli.terminal.JsonLine;
 import dev.weir.core.Group;
 import dev.weir.core.Groups;
+import dev.weir.core.ResetPlan;
+import dev.weir.core.WeirException;
 import dev.weir.core.internal.Durations;
 import dev.weir.core.internal.groups.Words;
 import java.io.IOException;
@@ -261,7 +263,11 @@ final class GroupsCommand {
           printer.print(groups.previewUndo(name, undoDirectory()));
           terminal().note("Nothing was moved. To undo the reset, leave out --dry-run.");
         } else {
-          printer.print(groups.undo(name, undoDirectory()));
+          ResetPlan restored = groups.undo(name, undoDirectory());
+          printer.print(restored);
+          if (restored.moves().isEmpty()) {
+            throw new WeirException("No offset of group '%s' could be restored.".formatted(name));
+          }
           terminal()
               .note("Restored the offsets of group '%s', and read them back.".formatted(name));
         }

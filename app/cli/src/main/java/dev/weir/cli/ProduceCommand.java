@@ -121,6 +121,15 @@ final class ProduceCommand extends WeirCommand {
   @Mixin private CsvFlags csv;
   @Mixin private KafkaSpellings kafka;
 
+  /** At a terminal, Ctrl-C is one way to say that there are no more lines. */
+  @Override
+  boolean runsUntilStopped() {
+    return words.size() == 1
+        && count == null
+        && tombstones.isEmpty()
+        && terminal().screen().inIsTerminal();
+  }
+
   @Override
   int run() {
     kafka.applyTo(this, Set.of("parse.key", "key.separator"));
@@ -140,6 +149,9 @@ final class ProduceCommand extends WeirCommand {
       ToLongFunction<Produce> send = whatToSend(in);
       Produce produce = configured(topic).onProgress(progress -> show(progress, bar));
       stop().onRequest(Thread.currentThread()::interrupt);
+      if (runsUntilStopped()) {
+        terminal().note("Each line becomes a record in '" + topic + "'. Ctrl-D ends.");
+      }
       long written = send.applyAsLong(produce);
       report(topic, written, 0, 0);
       if (!options().json) {
@@ -151,6 +163,9 @@ final class ProduceCommand extends WeirCommand {
       report(topic, e.written(), e.notWritten(), e.unknown());
       if (stop().requested()) {
         terminal().note(e.getMessage());
+        if (runsUntilStopped() && e.notWritten() + e.unknown() == 0) {
+          return ExitCode.OK;
+        }
       }
       throw e;
     } finally {

@@ -74,7 +74,8 @@ final class SqlCommand extends WeirCommand {
   @Option(
       names = "--source",
       paramLabel = "KIND",
-      description = "Fetch whole batches (batch), or through KafkaConsumer (consumer). Default: batch.")
+      description =
+          "Fetch whole batches (batch), or through KafkaConsumer (consumer). Default: batch.")
   private Query.Source source = Query.Source.BATCH;
 
   @Mixin private CsvFlags csv;

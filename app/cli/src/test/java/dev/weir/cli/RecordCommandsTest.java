@@ -33,6 +33,27 @@ class RecordCommandsTest {
   }
 
   @Test
+  void consumeRefusesFlagsThatContradictEachOther() {
+    String topic = topics.create(1);
+
+    assertThat(weir().run("consume", topic, "--from", "2099-01-01", "--until", "2020-01-01").err())
+        .contains("--from must be before --until");
+    assertThat(
+            weir()
+                .run("consume", topic, "--until-end", "--format", "envelope", "--print", "key")
+                .err())
+        .contains("Leave out --print");
+  }
+
+  @Test
+  void produceSaysHowToEndOnlyAtATerminal() {
+    String line = "produce " + topics.create(1);
+
+    assertThat(ok(weir().onTerminal().input("a\n"), line).err()).contains("Ctrl-D ends");
+    assertThat(ok(weir().input("a\n"), line).err()).doesNotContain("Ctrl-D");
+  }
+
+  @Test
   void aCsvFileComesBackAsJson() throws IOException {
     String topic = topics.create(1, Map.of("retention.ms", "-1"));
     Path file =

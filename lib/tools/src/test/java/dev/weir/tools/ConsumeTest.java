@@ -7,9 +7,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import dev.weir.core.Cluster;
+import dev.weir.core.Topics;
 import dev.weir.testkit.TestTopics;
 import dev.weir.testkit.WithKafka;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -120,6 +122,29 @@ class ConsumeTest {
 
     assertThat(values(consume(topic).group(group).untilEnd())).containsExactly("c");
     assertThat(notes).anyMatch(note -> note.contains("no longer has offset 1"));
+  }
+
+  @Test
+  void aFollowerEndsWhenItsTopicIsDeleted() {
+    String topic = topics.create(1);
+    topics.send(topic, "last");
+    var deleting =
+        new OutputStream() {
+          private boolean deleted;
+
+          @Override
+          public void write(int any) {
+            if (!deleted) {
+              deleted = true;
+              try (var all = Topics.on(cluster)) {
+                all.delete(topic);
+              }
+            }
+          }
+        };
+
+    assertThatThrownBy(() -> consume(topic).into(Printer.values().to(deleting)))
+        .hasMessageContaining("does not exist");
   }
 
   @Test

@@ -157,6 +157,30 @@ class CsvInputTest {
   }
 
   @Test
+  void aTitleWithAsManyCellsAsTheHeaderIsNotTakenForIt() throws IOException {
+    String text = "Sales report, March / id,name / 1,a / 2,b";
+
+    assertThatThrownBy(() -> read(text, DEFAULTS))
+        .hasMessageContainingAll("line 2", "--skip-lines");
+    assertThat(read(text, DEFAULTS.withSkipLines(1)).values())
+        .isEqualTo(json("{'id':1,'name':'a'}", "{'id':2,'name':'b'}"));
+  }
+
+  @Test
+  void aStrayWordDoesNotHideAnAmbiguousDate() {
+    assertThatThrownBy(() -> read("id,day / 1,03/04/2026 / 2,n/a", DEFAULTS))
+        .hasMessageContaining("--date-order");
+  }
+
+  @Test
+  void aStreamSaysWhereAColumnTurnsIntoText() {
+    assertThat(Reading.of(Reading.text("zip\n10001\n00501\n").as(Format.CSV)).warnings())
+        .singleElement()
+        .asString()
+        .contains("line 3", "--text-column");
+  }
+
+  @Test
   void aStreamIsTypedByTheRowsSoFar() {
     assertThat(Reading.of(Reading.text("a\n1\n007\n2\n").as(Format.CSV)).values())
         .isEqualTo(json("{'a':1}", "{'a':'007'}", "{'a':'2'}"));

@@ -96,6 +96,17 @@ class JsonInputTest {
   }
 
   @Test
+  void aDumpOfEnvelopesDrawsAWarning() {
+    String dump = "{\"topic\":\"t\",\"partition\":0,\"offset\":7,\"timestamp\":1,\"value\":\"x\"}";
+
+    assertThat(Reading.of(Reading.text(dump).as(Format.JSON)).warnings())
+        .singleElement()
+        .asString()
+        .contains("--format envelope");
+    assertThat(Reading.of(Reading.text(dump).as(Format.ENVELOPE)).warnings()).isEmpty();
+  }
+
+  @Test
   void otherEncodingsAreRefused() {
     assertThatThrownBy(() -> read(Reading.bytes("{\"a\":\"café\"}".getBytes(ISO_8859_1))))
         .hasMessageContaining("Save it as UTF-8");

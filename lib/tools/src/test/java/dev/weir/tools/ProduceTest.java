@@ -90,11 +90,11 @@ class ProduceTest {
 
   @Test
   void whatTheBrokerRefusesIsNotWritten() {
-    String topic = topics.create(1);
-    Input future = text("{\"at\":\"2999-01-01\"}");
+    String topic = topics.create(1, Map.of("message.timestamp.before.max.ms", "1000"));
+    Input tooOld = text("{\"at\":\"2001-01-01\"}");
 
     ProduceException failure =
-        failure(() -> Produce.to(cluster, topic).timestamp("at").send(future));
+        failure(() -> Produce.to(cluster, topic).timestamp("at").send(tooOld));
 
     assertThat(failure).hasMessageContainingAll("Timestamp", "0 written, 1 not written, 0 unknown");
   }
@@ -176,6 +176,35 @@ class ProduceTest {
         .send(text("{\"at\":\"2001-01-01\"}"));
 
     assertThat(warnings).singleElement().asString().contains("keeps records for 1d");
+  }
+
+  @Test
+  void anEnvelopesTimestampInSecondsDrawsAWarning() {
+    var warnings = new ArrayList<String>();
+
+    Produce.to(cluster, topics.create(1))
+        .onWarning(warnings::add)
+        .send(text("{\"value\":\"x\",\"timestamp\":1700000000}").as(Format.ENVELOPE));
+
+    assertThat(warnings).singleElement().asString().contains("looks like seconds");
+  }
+
+  @Test
+  void whatWouldBeStoredWronglyOrNotAtAllIsRefusedWithItsLine() {
+    String topic = topics.create(1, Map.of("message.timestamp.after.max.ms", "3600000"));
+
+    assertThatThrownBy(
+            () -> Produce.to(cluster, topic).key("id").send(text("{\"id\":\"\\ud83d\"}")))
+        .hasMessageContainingAll("line 1", "surrogate");
+    assertThatThrownBy(
+            () -> Produce.to(cluster, topic).timestamp("at").send(text("{\"at\":20260304093000}")))
+        .hasMessageContainingAll("line 1", "dated 2612", "1h ahead");
+    assertThatThrownBy(
+            () ->
+                Produce.to(cluster, topic)
+                    .send(text("{\"value\":\"a\",\"value\":\"b\"}").as(Format.ENVELOPE)))
+        .hasMessageContainingAll("line 1", "twice");
+    assertThat(Stored.values(cluster, topic)).isEmpty();
   }
 
   @Test

@@ -21,7 +21,7 @@ public final class SingleKeys implements AutoCloseable {
   }
 
   public static SingleKeys on(Screen screen) {
-    return new SingleKeys(screen.errIsTerminal() ? stty("-g") : Optional.empty());
+    return new SingleKeys(screen.inIsTerminal() ? stty("-g") : Optional.empty());
   }
 
   @Override

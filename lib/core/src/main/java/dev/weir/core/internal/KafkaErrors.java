@@ -17,7 +17,9 @@ import org.apache.kafka.common.errors.AuthorizationException;
 import org.apache.kafka.common.errors.ClusterAuthorizationException;
 import org.apache.kafka.common.errors.GroupAuthorizationException;
 import org.apache.kafka.common.errors.IllegalSaslStateException;
+import org.apache.kafka.common.errors.InconsistentGroupProtocolException;
 import org.apache.kafka.common.errors.InterruptException;
+import org.apache.kafka.common.errors.InvalidReplicationFactorException;
 import org.apache.kafka.common.errors.InvalidTopicException;
 import org.apache.kafka.common.errors.SslAuthenticationException;
 import org.apache.kafka.common.errors.TimeoutException;
@@ -80,6 +82,14 @@ final class KafkaErrors {
     if (failure instanceof TimeoutException) {
       return "Timed out trying to %s on %s: %s Check that its brokers are up and in sync."
           .formatted(access, cluster, sentence(failure));
+    }
+    if (failure instanceof InconsistentGroupProtocolException) {
+      return "Cannot %s: the group is of another kind, such as a share group, or its members assign partitions another way. Choose another group name."
+          .formatted(access);
+    }
+    if (failure instanceof InvalidReplicationFactorException) {
+      return "Cannot %s: %s Give a replication factor from 1 to the number of brokers, or none."
+          .formatted(access, sentence(failure));
     }
     if (failure instanceof InterruptException) {
       return "Interrupted while trying to " + access + ".";

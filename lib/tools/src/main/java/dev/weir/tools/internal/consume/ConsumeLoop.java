@@ -23,6 +23,7 @@ import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.acl.AclOperation;
+import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 import org.apache.kafka.common.errors.WakeupException;
 import org.jspecify.annotations.Nullable;
 
@@ -45,6 +46,7 @@ public final class ConsumeLoop {
   private final Map<TopicPartition, Long> ends = new HashMap<>();
 
   private boolean allEndsKnown;
+  private volatile boolean topicSeemsGone;
   private @Nullable Membership membership;
   private long activeAtNanos = System.nanoTime();
 
@@ -130,6 +132,10 @@ public final class ConsumeLoop {
   }
 
   private void step() {
+    if (topicSeemsGone) {
+      topicSeemsGone = false;
+      kafka.describe(request.topic());
+    }
     if (!allEndsKnown && System.currentTimeMillis() >= untilMs) {
       fixEnds();
     }
@@ -230,7 +236,16 @@ public final class ConsumeLoop {
   private void checkQuietTopic() {
     if (allEndsKnown) {
       kafka.describe(request.topic());
-    } else if (membership == null && request.partitions().isEmpty()) {
+      return;
+    }
+    // A follower waits out a lost cluster, so it does not wait for this answer.
+    var unused =
+        kafka
+            .admin()
+            .describeTopics(List.of(request.topic()))
+            .allTopicNames()
+            .whenComplete((found, failure) -> topicSeemsGone = isUnknownTopic(failure));
+    if (membership == null && request.partitions().isEmpty()) {
       int count = consumer.partitionsFor(request.topic()).size();
       var added = new HashSet<>(chosen(request, count));
       added.removeAll(partitions);
@@ -239,6 +254,12 @@ public final class ConsumeLoop {
         consumer.seekToBeginning(added);
       }
     }
+  }
+
+  private static boolean isUnknownTopic(@Nullable Throwable failure) {
+    return failure != null
+        && (failure instanceof UnknownTopicOrPartitionException
+            || isUnknownTopic(failure.getCause()));
   }
 
   private void commitAtLast() {

@@ -47,6 +47,7 @@ public final class Destination {
   private final boolean compacted;
   private final long retentionMs;
   private final boolean ownsTimestamps;
+  private final long furthestAheadMs;
 
   private Destination(TopicDescription topic, Optional<Config> settings, boolean compressed) {
     this.name = topic.name();
@@ -66,6 +67,11 @@ public final class Destination {
             .orElse(-1L);
     this.ownsTimestamps =
         setting(TopicConfig.MESSAGE_TIMESTAMP_TYPE_CONFIG).orElse("").equals("LogAppendTime");
+    this.furthestAheadMs =
+        setting(TopicConfig.MESSAGE_TIMESTAMP_AFTER_MAX_MS_CONFIG)
+            .filter(any -> !ownsTimestamps)
+            .map(Long::parseLong)
+            .orElse(Long.MAX_VALUE);
   }
 
   /** Finds the topic, or creates it if a request for that is given. */
@@ -153,6 +159,16 @@ public final class Destination {
       throw new BadRecord(
           "Kafka cannot store the timestamp %s, since it is before 1970."
               .formatted(Times.format(record.timestamp())));
+    }
+    if (record.timestamp() != null
+        && record.timestamp() - System.currentTimeMillis() > furthestAheadMs) {
+      throw new BadRecord(
+          "The record is dated %s, but topic '%s' takes none more than %s ahead. Check the time and its unit, or raise %s."
+              .formatted(
+                  Times.format(record.timestamp()),
+                  name,
+                  Durations.format(Duration.ofMillis(furthestAheadMs)),
+                  TopicConfig.MESSAGE_TIMESTAMP_AFTER_MAX_MS_CONFIG));
     }
     return size;
   }

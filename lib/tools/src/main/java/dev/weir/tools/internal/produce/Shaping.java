@@ -22,6 +22,9 @@ public final class Shaping {
   private static final Pattern NUMBER =
       Pattern.compile("-?\\d{1,19}(?:\\.\\d{1,18})?(?:[eE]\\+?\\d{1,2})?");
 
+  /** As seconds this is in 1973. */
+  private static final long LIKELY_SECONDS_FROM = 100_000_000L;
+
   /** As milliseconds this is in 1973, and as seconds in the year 5138. */
   private static final long LIKELY_SECONDS_BELOW = 100_000_000_000L;
 
@@ -61,6 +64,10 @@ public final class Shaping {
     byte[] key = read.key();
     byte[] value = read.value();
     Long timestamp = read.timestamp();
+    if (timestamp != null && timestampField == null) {
+      warnIfSeconds(
+          timestamp.toString(), timestamp, "Write an envelope's in milliseconds or ISO 8601.");
+    }
     if (value != null) {
       if (keySeparator != null) {
         int at = indexOf(keySeparator, value);
@@ -113,13 +120,17 @@ public final class Shaping {
     if (millis.abs().compareTo(BigDecimal.valueOf(LATEST_MILLIS)) > 0) {
       throw notATime(field, text, "It is too large. Give its unit, as in --timestamp-unit us.");
     }
-    if (suspectSeconds && millis.signum() > 0 && millis.longValue() < LIKELY_SECONDS_BELOW) {
+    warnIfSeconds(text, millis.longValue(), "For seconds, give --timestamp-unit s.");
+    return millis.longValue();
+  }
+
+  private void warnIfSeconds(String text, long millis, String advice) {
+    if (suspectSeconds && millis >= LIKELY_SECONDS_FROM && millis < LIKELY_SECONDS_BELOW) {
       suspectSeconds = false;
       onWarning.accept(
-          "The timestamp %s looks like seconds, but is read as milliseconds: %s. For seconds, give %s."
-              .formatted(text, Times.format(millis.longValue()), "--timestamp-unit s"));
+          "The timestamp %s looks like seconds, but is read as milliseconds: %s. %s"
+              .formatted(text, Times.format(millis), advice));
     }
-    return millis.longValue();
   }
 
   private static BadRecord notATime(JsonField field, String text, String advice) {

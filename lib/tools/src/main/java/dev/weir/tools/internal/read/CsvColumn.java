@@ -37,6 +37,7 @@ final class CsvColumn {
   private final Map<Kind, Cell> firstOfKind = new EnumMap<>(Kind.class);
   private long numbers;
   private long texts;
+  private long dates;
 
   /** Where semicolons part the cells, 1.234 is often a thousand, unless a cell like 1.5 shows. */
   private boolean pointMayGroup;
@@ -64,6 +65,7 @@ final class CsvColumn {
     }
     numbers += kind == Kind.NUMBER || kind == Kind.UNCLEAR_NUMBER ? 1 : 0;
     texts += kind == Kind.TEXT ? 1 : 0;
+    dates += kind == Kind.DATE ? 1 : 0;
     if (pointMayGroup && kind == Kind.NUMBER && cell.contains(".")) {
       pointMayGroup = CsvNumbers.read(cell, ',') != null;
       firstMaybeGrouped = firstMaybeGrouped == null ? new Cell(line, cell) : firstMaybeGrouped;
@@ -73,7 +75,7 @@ final class CsvColumn {
   /** Why the cells seen so far cannot be written without guessing, if that is so. */
   @Nullable Doubt doubt() {
     Cell date = firstOfKind.get(Kind.DATE);
-    if (date != null && isOnly(Kind.DATE) && options.dateOrder().isEmpty()) {
+    if (date != null && dates >= texts + numbers && options.dateOrder().isEmpty()) {
       return doubt(date, "is a date with the year last. Give --date-order dmy or --date-order mdy");
     }
     Cell unclear = firstOfKind.get(Kind.UNCLEAR_NUMBER);
@@ -89,6 +91,28 @@ final class CsvColumn {
         : doubt(
             unclear,
             "can be read in more than one way. Give --decimal-mark ',' or --decimal-mark '.'");
+  }
+
+  boolean hasTextOn(long line) {
+    Cell text = firstOfKind.get(Kind.TEXT);
+    return text != null && text.line() == line;
+  }
+
+  boolean hasOneWordAmongValues() {
+    return texts == 1 && numbers + dates > 0;
+  }
+
+  /** A stream's column that began as numbers, and that a code then turned into text. */
+  @Nullable Doubt changeOfType() {
+    Cell number = firstOfKind.get(Kind.NUMBER);
+    Cell code = firstOfKind.get(Kind.CODE);
+    if (number == null || code == null || code.line() < number.line()) {
+      return null;
+    }
+    return new Doubt(
+        code.line(),
+        "%s makes column %s text from here on. For text throughout, give it to --text-column."
+            .formatted(BadRecord.quote(code.text()), BadRecord.quote(name)));
   }
 
   /** What is probably a mistake, although the cells can be written. */

@@ -210,7 +210,7 @@ final class CsvFile implements AutoCloseable {
       return new BadRecord(context.tooLong().getMessage() + " Or close the quote that is open.");
     }
     return new BadRecord(
-        "This is not valid CSV: %s. Check its quotes, and give --delimiter if it is not %s."
+        "This is not valid CSV: %s. A cell that starts with a quote must end with one, and double those inside. Check its quotes, and give --delimiter if it is not %s."
             .formatted(reason.replaceAll("\\p{Cc}", "?"), describe(delimiter)));
   }
 

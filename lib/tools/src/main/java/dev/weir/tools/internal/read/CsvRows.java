@@ -30,6 +30,7 @@ public final class CsvRows implements RecordReader {
   private CsvFile file;
   private boolean started;
   private long headerLine;
+  private long firstRowLine;
 
   /** Set where a fault that shows only after the first pass belongs to an earlier line. */
   private long faultLine;
@@ -54,7 +55,7 @@ public final class CsvRows implements RecordReader {
     List<String> row = file.nextRow();
     if (row == null) {
       if (!readTwice) {
-        warn();
+        warn(true);
       }
       return null;
     }
@@ -108,8 +109,9 @@ public final class CsvRows implements RecordReader {
     for (List<String> row = file.nextRow(); row != null; row = file.nextRow()) {
       observe(row);
     }
+    refuseSecondHeader();
     refuseDoubts();
-    warn();
+    warn(false);
     file.close();
     file = new CsvFile(source, context, options);
     file.nextRow();
@@ -117,6 +119,7 @@ public final class CsvRows implements RecordReader {
 
   private void observe(List<String> row) {
     checkWidth(row);
+    firstRowLine = firstRowLine == 0 ? file.line() : firstRowLine;
     for (int i = 0; i < columns.size(); i++) {
       columns.get(i).observe(cell(row, i), file.line());
     }
@@ -149,6 +152,19 @@ public final class CsvRows implements RecordReader {
     }
   }
 
+  /** A title with as many commas as the header passes for the header, and that for a row. */
+  private void refuseSecondHeader() {
+    List<CsvColumn> named = columns.stream().filter(column -> !column.name().isEmpty()).toList();
+    if (named.stream().allMatch(column -> column.hasTextOn(firstRowLine))
+        && named.stream().anyMatch(CsvColumn::hasOneWordAmongValues)) {
+      faultLine = firstRowLine;
+      throw new BadRecord(
+          "This row looks like a header, with words above columns of values. "
+              + TITLE_ADVICE
+              + " If it is data, give --text-column or --null-text.");
+    }
+  }
+
   private void refuseDoubts() {
     for (CsvColumn column : columns) {
       CsvColumn.Doubt doubt = column.doubt();
@@ -159,7 +175,7 @@ public final class CsvRows implements RecordReader {
     }
   }
 
-  private void warn() {
+  private void warn(boolean typedAsRead) {
     List<String> names = columns.stream().map(CsvColumn::name).toList();
     for (String name : options.textColumns()) {
       if (!names.contains(name)) {
@@ -168,7 +184,8 @@ public final class CsvRows implements RecordReader {
       }
     }
     for (CsvColumn column : columns) {
-      CsvColumn.Doubt warning = column.warning(headerLine);
+      CsvColumn.Doubt change = typedAsRead ? column.changeOfType() : null;
+      CsvColumn.Doubt warning = change != null ? change : column.warning(headerLine);
       if (warning != null) {
         context.onWarning().accept(source.place(warning.line()) + ": " + warning.message());
       }

@@ -163,6 +163,7 @@ public final class Envelopes implements RecordReader {
     private boolean base64;
 
     void readBytes(JsonParser parser, byte[] json) throws IOException {
+      expect(!given, "The envelope has the same field twice. Remove one.");
       bytes = Json.valueBytes(parser, json);
       given = true;
     }

@@ -40,11 +40,21 @@ public final class Json {
   public static byte @Nullable [] valueBytes(JsonParser parser, byte[] json) throws IOException {
     JsonToken token = parser.currentToken();
     if (token.isScalarValue()) {
-      return token == JsonToken.VALUE_NULL ? null : parser.getText().getBytes(UTF_8);
+      return token == JsonToken.VALUE_NULL ? null : utf8(parser.getText());
     }
     int start = (int) parser.currentTokenLocation().getByteOffset();
     parser.skipChildren();
     return Arrays.copyOfRange(json, start, (int) parser.currentLocation().getByteOffset());
+  }
+
+  /** Java would write ? for half of a surrogate pair, and so make different keys the same. */
+  private static byte[] utf8(String text) {
+    byte[] bytes = text.getBytes(UTF_8);
+    if (!new String(bytes, UTF_8).equals(text)) {
+      throw new BadRecord(
+          "A string has half of a surrogate pair, which is no character. Correct its escapes.");
+    }
+    return bytes;
   }
 
   /** Why the text is not JSON, as a sentence. */

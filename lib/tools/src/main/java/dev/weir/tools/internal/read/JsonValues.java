@@ -1,6 +1,7 @@
 package dev.weir.tools.internal.read;
 
 import static dev.weir.tools.internal.read.ByteWindow.END;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
@@ -8,6 +9,7 @@ import com.fasterxml.jackson.core.io.JsonEOFException;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.OptionalDouble;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,6 +21,9 @@ import org.jspecify.annotations.Nullable;
  */
 public final class JsonValues implements RecordReader {
   private static final int DEEPEST_NESTING = 128;
+
+  private static final Pattern ENVELOPE =
+      Pattern.compile("\\{\"topic\":\"[^\"]+\",\"partition\":\\d+,\"offset\":\\d+,\"timestamp\":");
 
   private enum State {
     AT_START,
@@ -48,7 +53,15 @@ public final class JsonValues implements RecordReader {
 
   @Override
   public @Nullable Draft next() {
+    boolean first = state == State.AT_START;
     byte[] value = nextValue();
+    if (first && value != null && ENVELOPE.matcher(new String(value, UTF_8)).lookingAt()) {
+      context
+          .onWarning()
+          .accept(
+              source.name()
+                  + " looks like a dump of envelopes, but each is sent whole as a value. To restore the records, produce it with --format envelope.");
+    }
     return value == null ? null : Draft.of(value);
   }
 
@@ -102,7 +115,7 @@ public final class JsonValues implements RecordReader {
     if (state == State.AMONG_VALUES) {
       if (next == ',') {
         throw new BadRecord(
-            "A comma stands between values. Remove it, or put [ and ] around all of them.");
+            "A comma stands between values, of which the first was read. Remove it, or put [ and ] around all of them.");
       }
       return next != END;
     }
@@ -218,7 +231,8 @@ public final class JsonValues implements RecordReader {
       parser.nextToken();
       parser.skipChildren();
       if (parser.nextToken() != null) {
-        throw new BadRecord("This is not valid JSON. Correct it, or produce it as plain text with --format lines.");
+        throw new BadRecord(
+            "This is not valid JSON. Correct it, or produce it as plain text with --format lines.");
       }
     } catch (IOException e) {
       if (!cutShort || !isAtEnd(e, value)) {
